@@ -26,7 +26,7 @@ final class SettledArrivals {
     /** Searches start afresh this often, in case the tables were changed in a way that Parley cannot see. */
     private static final long REFRESH_NANOS = Duration.ofMinutes(10).toNanos();
 
-    private static final int WRITERS_PER_SEARCH = 16;
+    private static final int WRITERS_PER_SEARCH = 8;
 
     /** One answer of the database. A null among the writers is one that has no transaction id yet. */
     private record Sample(

@@ -12,9 +12,6 @@ import java.util.function.Consumer;
 /** The messages that searches have skipped, by what they wait for: a holder's end, the end of a pause, or a retry. */
 final class Deferrals {
 
-    /** A branch that is in doubt has held its groups for at least this long. */
-    private static final long DOUBT_MILLIS = 1_000;
-
     /** Linked, so that a seeded run repeats. Holders have no {@code equals} of their own. */
     private final Map<GroupHolders.Holder, Deferral> byHolder = new LinkedHashMap<>();
 
@@ -124,9 +121,10 @@ final class Deferrals {
             return holdUp(group, paused.computeIfAbsent(group, unused -> new Deferral()));
         }
         long now = searcher.unit().now();
+        // A branch that is in doubt is likely to stay so.
         return holdUp(
                 group,
-                retries.poll(group, searcher.isInDoubt(group) ? Math.min(since, now - DOUBT_MILLIS) : since, now));
+                retries.poll(group, searcher.isInDoubt(group) ? now - RetrySchedule.LONGEST_WAIT_MILLIS : since, now));
     }
 
     private Deferral heldBy(GroupHolders.Holder holder) {

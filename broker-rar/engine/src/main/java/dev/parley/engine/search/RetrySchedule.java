@@ -28,7 +28,7 @@ final class RetrySchedule {
     private static final int FEW = 16;
 
     private static final int MOST_FOR_ONE_SEARCH = 64;
-    private static final long LONGEST_WAIT_MILLIS = 5_000;
+    static final long LONGEST_WAIT_MILLIS = 5_000;
 
     private static final Comparator<Retry> BY_TIME =
             Comparator.comparingLong(Retry::dueAt).thenComparingLong(Retry::number);

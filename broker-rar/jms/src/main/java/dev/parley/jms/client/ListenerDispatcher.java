@@ -97,7 +97,7 @@ final class ListenerDispatcher {
         for (Map.Entry<JmsConsumer, WatchedSource> consumer : consumers().entrySet()) {
             delivering.lock();
             try {
-                delivered |= deliver(consumer.getKey(), consumer.getValue());
+                delivered |= !consumer.getValue().isQuiet() && deliver(consumer.getKey(), consumer.getValue());
             } catch (JMSException e) {
                 failure = e;
             } catch (RuntimeException | Error e) {

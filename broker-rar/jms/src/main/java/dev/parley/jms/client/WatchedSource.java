@@ -37,14 +37,18 @@ final class WatchedSource implements Signals.Listener {
         this.signal = signal;
     }
 
+    /** Whether it has found nothing, and has had no reason since to look again. */
+    boolean isQuiet() {
+        return !signalled && nanoTime.getAsLong() - quietUntil < 0;
+    }
+
     /** For one thread at a time. */
     Optional<Message> take(Statements statements, ReceiveContext receiveContext) {
-        long now = nanoTime.getAsLong();
-        if (!signalled && now - quietUntil < 0) {
+        if (isQuiet()) {
             return Optional.empty();
         }
         signalled = false;
-        quietUntil = now;
+        quietUntil = nanoTime.getAsLong();
         Optional<Message> message = source.take(statements, receiveContext);
         if (message.isEmpty() && !statements.needsPolling()) {
             quietUntil = nanoTime.getAsLong() + LONGEST_QUIET_NANOS;
