@@ -17,10 +17,11 @@ BEGIN
                     SELECT 1, 'FUNCTION ' || oid::regprocedure FROM pg_proc
                         WHERE pronamespace = place AND right(proname, {suffix length}) = suffix
                     UNION ALL
-                    -- A view that reads another must go before it.
-                    SELECT CASE WHEN starts_with(relname, 'dialog_') THEN 2 ELSE 3 END,
-                        CASE relkind WHEN 'v' THEN 'VIEW ' ELSE 'TYPE ' END || oid::regclass FROM pg_class
-                        WHERE relnamespace = place AND relkind IN ('v', 'c') AND right(relname, {suffix length}) = suffix) o(turn, name)
+                    -- The views go in one statement, as they read each other.
+                    SELECT 2, CASE relkind WHEN 'v' THEN 'VIEW ' ELSE 'TYPE ' END || string_agg(oid::regclass::text, ', ')
+                        FROM pg_class
+                        WHERE relnamespace = place AND relkind IN ('v', 'c') AND right(relname, {suffix length}) = suffix
+                        GROUP BY relkind) o(turn, name)
                 ORDER BY turn
             LOOP
                 EXECUTE 'DROP ' || object;
