@@ -123,7 +123,7 @@ class OneConnectionTest {
         assertThat(JmsTest.drain(late)).containsExactly("second");
     }
 
-    private static JMSContext contextOf(Broker broker, int mode) {
+    static JMSContext contextOf(Broker broker, int mode) {
         return new AbstractXAConnectionFactory() {
             @Override
             protected ConnectionConfig config() {

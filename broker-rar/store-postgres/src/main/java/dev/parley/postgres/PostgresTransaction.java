@@ -76,6 +76,7 @@ final class PostgresTransaction implements StoreTransaction {
     private long catalogVersion;
     private long mailboxVersion;
     private volatile int backend;
+    private boolean written;
     private boolean prepared;
     private volatile boolean cancelled;
 
@@ -203,7 +204,9 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public ListingChanges listingChanges(Set<Integer> services, long sinceVersion) {
-        return search(sql -> shared.arrivals().changesSince(sql, sinceVersion));
+        ListingChanges changes = search(sql -> shared.arrivals().changesSince(sql, sinceVersion));
+        // This transaction no longer sees the messages that it has deleted, but a rollback would bring them back.
+        return written ? new ListingChanges(changes.version(), 0, changes.anywhere(), changes.ranks()) : changes;
     }
 
     @Override
@@ -361,6 +364,7 @@ final class PostgresTransaction implements StoreTransaction {
             rollback();
             throw e;
         }
+        written = true;
         shared.tallies().added(changes.size());
         asRead.clear();
         placeholders.clear();

@@ -97,9 +97,16 @@ public final class MessageFinder {
         return limit == null || unit.store().takeReaderPlace(limit);
     }
 
-    /** The next message that a filter takes, in exact order. */
+    /** The next message that a filter takes, in exact order, or else a Timer or an Error of a held dialog. */
     public Optional<Candidate> selected(Set<Integer> services, MessageFilter filter) {
         needsPolling = false;
+        return stored(services, filter)
+                .or(() -> unit.withNotice(
+                                services, dialog -> selected(dialog, filter).isPresent())
+                        .flatMap(dialog -> selected(dialog, filter)));
+    }
+
+    private Optional<Candidate> stored(Set<Integer> services, MessageFilter filter) {
         MessageFilter.Index index = filter.index().orElse(null);
         if (index == null) {
             return selected(Listing.of(services), filter);

@@ -56,6 +56,11 @@ final class OfferCheck {
         this.search = search;
     }
 
+    /** A new pass takes more arrivals as settled, and a dialog that was empty may have one of them. */
+    void passBegins() {
+        empty.clear();
+    }
+
     boolean hasMetDeepBacklog() {
         return metDeepBacklog;
     }

@@ -55,6 +55,7 @@ public final class QueueScan {
                 && (isSelective() || !listing.contracts().isEmpty());
         Optional<List<Candidate>> found = refusesMany || positions.has(key) ? Optional.empty() : inFirstPage();
         while (found.isEmpty()) {
+            check.passBegins();
             SearchPosition position = positions.of(key);
             try (SearchPosition.Pass pass = position.begin(listing.services(), searcher)) {
                 found = inPages(pass);

@@ -65,6 +65,8 @@ CREATE FUNCTION parley.open_writers(
     settled bigint, OUT last_arrival bigint, OUT unpark_count bigint, OUT writers text[], OUT in_doubt text[])
 {function} AS $$
 BEGIN
+    -- With an older snapshot, a search would count the ranks of messages that it cannot see as read.
+    {check settings}
     SELECT coalesce(pg_sequence_last_value('parley.arrival'), 0), b.unparks INTO last_arrival, unpark_count
         FROM parley.broker b WHERE b.one;
     IF last_arrival > settled THEN
