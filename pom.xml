@@ -26,6 +26,7 @@
     <!-- The tags that Surefire and Failsafe leave out. The tests of limits have a run of their own, in a small heap. -->
     <excludedGroups>stress,limits</excludedGroups>
     <antlr.version>4.13.2</antlr.version>
+    <picocli.version>4.7.7</picocli.version>
     <wildfly.version>39.0.1.Final</wildfly.version>
     <nullaway.severity>ERROR</nullaway.severity>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>

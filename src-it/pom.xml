@@ -81,6 +81,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- These three are here only to be built first. Tests use their files, on class paths of their own. -->
     <dependency>
       <groupId>dev.parley</groupId>
@@ -278,6 +284,7 @@
             <exclude>dev.parley:parley-runtime</exclude>
             <exclude>dev.parley:parley-jms</exclude>
             <exclude>dev.parley:parley-admin</exclude>
+            <exclude>info.picocli:picocli</exclude>
           </classpathDependencyExcludes>
           <systemPropertyVariables>
             <wildfly.home>${wildfly.home}</wildfly.home>

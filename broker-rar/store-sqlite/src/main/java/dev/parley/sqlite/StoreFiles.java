@@ -95,10 +95,12 @@ final class StoreFiles {
         // The check is read-only, as a connection that can write would checkpoint the log as it closes. Writing is
         // needed only to roll back a journal, which a crash during the switch to WAL mode leaves.
         try (Sql sql = Files.exists(Path.of(file + "-journal")) ? new Sql(file) : Sql.reading(file)) {
-            Schema.check(sql, file);
+            // This refuses a file that is no database. The last page may be part of the schema, so that is read later.
+            sql.number("PRAGMA application_id");
             if (!hasLog() && size % sql.number("PRAGMA page_size") != 0) {
                 throw damaged("it ends in the middle of a page");
             }
+            Schema.check(sql, file);
             if (size <= CHECKED_WHOLE) {
                 Optional<String> finding = sql.finding("quick_check");
                 if (finding.isPresent()) {
