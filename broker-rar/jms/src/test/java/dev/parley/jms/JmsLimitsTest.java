@@ -10,8 +10,11 @@ import jakarta.jms.InvalidSelectorRuntimeException;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSProducer;
 import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.Queue;
 import jakarta.jms.TransactionRolledBackRuntimeException;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -106,5 +109,29 @@ class JmsLimitsTest extends JmsTest {
     private void assertInvalid(String selector, String reason) {
         assertRefused(InvalidSelectorRuntimeException.class, () -> context.createConsumer(ORDERS, selector))
                 .hasMessageContaining(reason);
+    }
+
+    @Test
+    void aTransactionThatFillsTheHeapWithSmallMessagesIsRolledBack() {
+        send(ORDERS, "job");
+        JMSContext working = context(JMSContext.SESSION_TRANSACTED);
+        assertThat(working.createConsumer(ORDERS).receiveBody(String.class)).isEqualTo("job");
+        Queue results = working.createQueue("results");
+        JMSProducer producer = working.createProducer();
+        byte[] body = new byte[4_000];
+
+        Heap.withFree(16, () -> {
+            try {
+                while (true) {
+                    producer.send(results, body);
+                }
+            } catch (OutOfMemoryError e) {
+                working.rollback();
+            }
+        });
+
+        advance(Duration.ofSeconds(1));
+        assertThat(text(next(ORDERS))).isEqualTo("job");
+        assertThat(drain(results)).isEmpty();
     }
 }

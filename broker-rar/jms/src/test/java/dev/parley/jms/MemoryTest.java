@@ -4,6 +4,7 @@ import static dev.parley.testing.broker.BudgetUser.LARGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.testing.LastingShortage;
 import dev.parley.testing.broker.BudgetUser;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +94,30 @@ class MemoryTest extends JmsTest {
         assertThat(broker.engine().views().queue("orders").stream()).allMatch(message -> message.failures() == 0);
         advance(Duration.ofSeconds(1));
         await().pollInterval(Duration.ofMillis(10)).until(() -> events.contains("failing"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {JMSContext.AUTO_ACKNOWLEDGE, JMSContext.SESSION_TRANSACTED})
+    void aListenerLosesNothingAndGoesOnAfterAHeapThatWasTooFullToRollBack(int mode) {
+        send(ORDERS, "failing", "later");
+        JMSContext listening = context(mode);
+        AtomicBoolean first = new AtomicBoolean(true);
+        AtomicInteger refusals = new AtomicInteger(4);
+        List<String> handled = new CopyOnWriteArrayList<>();
+        listening.createConsumer(ORDERS).setMessageListener(message -> {
+            if (first.getAndSet(false)) {
+                throw new LastingShortage(() -> refusals.getAndDecrement() > 0);
+            }
+            handled.add(text(message));
+            if (listening.getTransacted()) {
+                listening.commit();
+            }
+        });
+
+        await().until(() -> handled.contains("later"));
+        advance(Duration.ofSeconds(1));
+        await().until(() -> handled.contains("failing"));
+        assertThat(handled).hasSize(2);
     }
 
     private static void finish(JMSContext listening, List<String> events) {

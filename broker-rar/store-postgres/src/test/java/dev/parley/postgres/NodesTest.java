@@ -36,6 +36,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -165,6 +166,24 @@ class NodesTest extends StoreFixture {
                     .collect(Collectors.toSet());
             store.announce(subscriptions);
             await().until(() -> heard.containsAll(subscriptions));
+        }
+    }
+
+    @Test
+    void aNodeGoesOnListeningAfterItsHeapHasRunOut() {
+        try (Store other = node("b", "second")) {
+            AtomicInteger heard = new AtomicInteger();
+            other.watch(service -> {
+                if (heard.incrementAndGet() == 1) {
+                    throw new OutOfMemoryError();
+                }
+            });
+
+            await().until(() -> {
+                store.tidy();
+                store.announce(Set.of(3));
+                return heard.get() > 1;
+            });
         }
     }
 

@@ -19,8 +19,9 @@ final class HeapWatch {
         return () -> current.refersTo(null);
     }
 
-    /** Call often, so that the JVM does not clear the reference for its age. */
+    /** Call often, so that the JVM does not clear the reference for its age, and the {@link HeapReserve} is there. */
     synchronized void keepInUse() {
+        HeapReserve.keep();
         if (watched.get() == null) {
             watched = new SoftReference<>(new Object());
         }

@@ -7,6 +7,7 @@ import dev.parley.BrokerException;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.poison.DeliveryTracker;
+import dev.parley.engine.poison.HeapReserve;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.store.BranchId;
@@ -66,6 +67,7 @@ public final class Transaction implements GroupHolders.Holder {
     private @Nullable BranchId branch;
     private @Nullable RollbackCause cause;
     private final Set<Integer> reached = new HashSet<>();
+    private boolean mustRollBack;
     private boolean flushed;
 
     private volatile boolean finishedElsewhere;
@@ -107,7 +109,7 @@ public final class Transaction implements GroupHolders.Holder {
             throw e;
         } catch (OutOfMemoryError e) {
             // The statement may be half done. A commit could then remove a message that the application never got.
-
+            startRollback();
             undo(RollbackCause.excused(e));
             throw e;
         }
@@ -303,6 +305,7 @@ public final class Transaction implements GroupHolders.Holder {
                 phase = Phase.PREPARED;
             }
         } catch (RuntimeException | Error e) {
+            startRollback();
             reportIfPoolFull(e);
             undo(RollbackCause.excused(e));
             throw e;
@@ -324,6 +327,12 @@ public final class Transaction implements GroupHolders.Holder {
         return changes;
     }
 
+    /** Allocates nothing. From here on the transaction cannot commit, even if its rollback runs out of memory. */
+    private void startRollback() {
+        mustRollBack |= phase == Phase.ACTIVE;
+        HeapReserve.releaseIfRunOut();
+    }
+
     private void undo(RollbackCause why) {
         undo(why, Runnable::run);
     }
@@ -332,6 +341,7 @@ public final class Transaction implements GroupHolders.Holder {
         if (phase != Phase.ACTIVE && phase != Phase.PREPARED) {
             return;
         }
+        startRollback();
         tracker.rollingBack();
         try {
             if (phase == Phase.PREPARED) {
@@ -368,6 +378,9 @@ public final class Transaction implements GroupHolders.Holder {
     }
 
     private void requireActive() {
+        if (mustRollBack) {
+            undo(RollbackCause.excused("The JVM ran out of memory."));
+        }
         if (phase == Phase.ROLLED_BACK) {
             RollbackCause why = requireNonNull(cause);
             throw new BrokerException(

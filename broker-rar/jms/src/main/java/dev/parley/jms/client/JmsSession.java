@@ -1,6 +1,7 @@
 package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.poison.HeapReserve;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.Destinations;
@@ -74,6 +75,7 @@ public class JmsSession extends SessionConsumers {
 
     @Override
     public final void rollback() throws JMSException {
+        HeapReserve.releaseIfRunOut();
         requireLocalTransaction("rollback");
         undo("The application rolled its JMS session back.");
     }
@@ -102,6 +104,7 @@ public class JmsSession extends SessionConsumers {
 
     @Override
     public final void close() throws JMSException {
+        HeapReserve.releaseIfRunOut();
         requireOutsideCallbacks("close");
         stopPermanently();
         awaitDeliveries();

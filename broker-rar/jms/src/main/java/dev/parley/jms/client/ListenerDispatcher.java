@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +31,12 @@ final class ListenerDispatcher {
     private final ReentrantLock delivering = new ReentrantLock();
     private boolean running;
     private boolean failing;
+
+    /** Whether the session's transaction was open before the last delivery. */
+    private boolean hadEarlierWork;
+
+    /** The failure of the last delivery, until it has been dealt with. That takes memory, which may still be lacking. */
+    private @Nullable Throwable unsettled;
 
     ListenerDispatcher(JmsConnection connection, SessionTransaction transaction) {
         this.connection = connection;
@@ -76,10 +83,27 @@ final class ListenerDispatcher {
     }
 
     private void run() {
-        while (keepRunning()) {
-            if (!deliverToEach()) {
-                pause();
+        while (true) {
+            try {
+                settle();
+                if (!keepRunning()) {
+                    return;
+                }
+                if (!deliverToEach()) {
+                    pause();
+                }
+            } catch (OutOfMemoryError e) {
+                sleep();
             }
+        }
+    }
+
+    /** Unlike {@link #pause}, it needs no heap. */
+    private static void sleep() {
+        try {
+            Thread.sleep(ArrivalSignal.RECHECK_NANOS / 1_000_000);
+        } catch (InterruptedException e) {
+            // Only closing the session ends the thread, and logging would need heap.
         }
     }
 
@@ -115,26 +139,33 @@ final class ListenerDispatcher {
     }
 
     private boolean deliver(JmsConsumer consumer, WatchedSource from) throws JMSException {
-        boolean hadEarlierWork = transaction.held() != null;
+        settle();
+        hadEarlierWork = transaction.held() != null;
         try {
-            return consumer.deliver(from, (listener, message) -> call(listener, message, hadEarlierWork));
+            return consumer.deliver(from, this::call);
         } catch (JMSException | RuntimeException | Error e) {
-            if (OutOfMemory.isBehind(e)) {
-                transaction.ranOutOfMemory(e, hadEarlierWork);
-            }
+            unsettled = e;
+            settle();
             throw e;
         }
     }
 
-    private void call(MessageListener listener, Message message, boolean hadEarlierWork) throws JMSException {
+    private void settle() {
+        Throwable failure = unsettled;
+        if (failure != null && OutOfMemory.isBehind(failure)) {
+            transaction.ranOutOfMemory(failure, hadEarlierWork);
+        }
+        unsettled = null;
+    }
+
+    private void call(MessageListener listener, Message message) throws JMSException {
         try (LogIds.Scope ids = ((JmsMessage) message).showInLog();
                 BodyBudget.Use bodies = transaction.keepBodiesForListener()) {
-            callAndAcknowledge(listener, message, hadEarlierWork);
+            callAndAcknowledge(listener, message);
         }
     }
 
-    private void callAndAcknowledge(MessageListener listener, Message message, boolean hadEarlierWork)
-            throws JMSException {
+    private void callAndAcknowledge(MessageListener listener, Message message) throws JMSException {
         try {
             ListenerScope.call(listener, message, transaction.held());
         } catch (RuntimeException | Error e) {

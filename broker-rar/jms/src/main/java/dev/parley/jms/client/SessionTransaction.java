@@ -90,8 +90,11 @@ final class SessionTransaction {
     synchronized void ranOutOfMemory(Throwable failure, boolean hadEarlierWork) {
 
         boolean earlierLost = mustRollBack || (hadEarlierWork && held != null && mode == Session.SESSION_TRANSACTED);
-        rollback(RollbackCause.of(failure));
-        mustRollBack = earlierLost;
+        try {
+            rollback(RollbackCause.of(failure));
+        } finally {
+            mustRollBack = earlierLost;
+        }
     }
 
     Optional<UUID> send(PreparedSend send, DestinationAddress address) {
@@ -139,8 +142,14 @@ final class SessionTransaction {
         mustRollBack = false;
         Transaction ending = held;
         held = null;
-        if (ending != null) {
-            ending.rollback(why);
+        try {
+            if (ending != null) {
+                ending.rollback(why);
+            }
+        } catch (OutOfMemoryError e) {
+            // It may still have its locks, so the session's next call finishes the rollback.
+            held = ending;
+            throw e;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.parley.jms.simplified;
 
+import dev.parley.engine.poison.HeapReserve;
 import dev.parley.jms.client.JmsConnection;
 import dev.parley.jms.client.JmsConsumer;
 import dev.parley.jms.client.JmsSession;
@@ -113,6 +114,7 @@ public class JmsContext implements JMSContext {
 
     @Override
     public void close() {
+        HeapReserve.releaseIfRunOut();
         JmsErrors.runUnchecked(() -> {
             JmsSession open = sessionIfOpened();
             if (open != null) {
@@ -188,6 +190,7 @@ public class JmsContext implements JMSContext {
 
     @Override
     public void rollback() {
+        HeapReserve.releaseIfRunOut();
         JmsErrors.runUnchecked(() -> session().rollback());
     }
 

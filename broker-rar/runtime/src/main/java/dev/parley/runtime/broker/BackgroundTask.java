@@ -14,6 +14,7 @@ import org.slf4j.LoggerFactory;
 public final class BackgroundTask implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(BackgroundTask.class);
     private static final long STOP_WAIT_SECONDS = 30;
+    private static final long FULL_HEAP_MILLIS = 200;
 
     private final String name;
     private final LongSupplier step;
@@ -41,10 +42,11 @@ public final class BackgroundTask implements Runnable {
         try {
             Thread.currentThread().setName(threadName + " (Parley's " + name + ")");
             while (!stopped) {
-                wakeUps.drainPermits();
-                long pause = stepOnce();
-                if (pause > 0 && !stopped && wakeUps.tryAcquire(pause, TimeUnit.MILLISECONDS)) {
-                    LOG.trace("The {} goes on early, as something has changed.", name);
+                try {
+                    stepAndPause();
+                } catch (OutOfMemoryError e) {
+                    // The heap is too full even to log that. Sleeping needs none.
+                    Thread.sleep(FULL_HEAP_MILLIS);
                 }
             }
         } catch (InterruptedException e) {
@@ -74,6 +76,14 @@ public final class BackgroundTask implements Runnable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private void stepAndPause() throws InterruptedException {
+        wakeUps.drainPermits();
+        long pause = stepOnce();
+        if (pause > 0 && !stopped && wakeUps.tryAcquire(pause, TimeUnit.MILLISECONDS)) {
+            LOG.trace("The {} goes on early, as something has changed.", name);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.parley.runtime.session;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.poison.HeapReserve;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
@@ -87,6 +88,7 @@ public class ConnectionSession extends AbstractSession {
 
     @Override
     public void rollback() {
+        HeapReserve.releaseIfRunOut();
         BrokerConnection current = finishOwn();
         if (commitFailed) {
             commitFailed = false;
@@ -97,6 +99,7 @@ public class ConnectionSession extends AbstractSession {
 
     @Override
     public void close() {
+        HeapReserve.releaseIfRunOut();
         BrokerConnection open = began;
         closed = true;
         giveBackBodies();

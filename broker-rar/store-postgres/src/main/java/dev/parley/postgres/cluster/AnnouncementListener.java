@@ -51,8 +51,13 @@ public final class AnnouncementListener implements Runnable {
         running.lock();
         try {
             while (isWanted()) {
-                if (!listenOnOneConnection() && stopped.await(RETRY_SECONDS, TimeUnit.SECONDS)) {
-                    return;
+                try {
+                    if (!listenOnOneConnection() && stopped.await(RETRY_SECONDS, TimeUnit.SECONDS)) {
+                        return;
+                    }
+                } catch (OutOfMemoryError e) {
+                    // Sleeping needs no heap.
+                    Thread.sleep(WAIT_MILLIS);
                 }
             }
         } catch (InterruptedException e) {
@@ -105,6 +110,10 @@ public final class AnnouncementListener implements Runnable {
         listening = true;
         try {
             hold(sql, () -> driver.notifications(WAIT_MILLIS));
+        } catch (OutOfMemoryError e) {
+            // The driver may have read half of a notification.
+            sql.connection().abort(Runnable::run);
+            throw e;
         } finally {
             listening = false;
             // If the connection has died, this statement's failure also tells the pool.

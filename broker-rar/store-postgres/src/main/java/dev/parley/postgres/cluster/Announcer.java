@@ -62,7 +62,7 @@ public final class Announcer {
                 }
                 LockSupport.parkNanos(SPACING_NANOS);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             giveUp(e);
         }
     }
@@ -75,8 +75,8 @@ public final class Announcer {
     }
 
     private synchronized void giveUp(Throwable cause) {
-        LOG.debug("Other nodes will find the new messages by polling.", cause);
         pending.clear();
         running = false;
+        LOG.debug("Other nodes will find the new messages by polling.", cause);
     }
 }

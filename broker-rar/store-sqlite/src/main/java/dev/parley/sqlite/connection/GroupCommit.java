@@ -32,8 +32,11 @@ public final class GroupCommit implements AutoCloseable {
         @Nullable
         T result;
 
+        /** Set only by a COMMIT that has succeeded. */
+        boolean committed;
+
         @Nullable
-        Exception failure;
+        Throwable failure;
 
         /** Whether a COMMIT that included this work failed in a way that may have left it in the log. */
         boolean inDoubt;
@@ -53,12 +56,18 @@ public final class GroupCommit implements AutoCloseable {
     private final Path file;
     private final File log;
     private final Sql sql;
-    private List<Job<?>> waiting = new ArrayList<>();
+
+    /** The first job to wait makes the list, so that a leader needs no heap to take its turn. */
+    private List<Job<?>> waiting = List.of();
+
     private boolean busy;
     private boolean closed;
 
     /** Only the leader uses it. */
     private long nextReport = System.nanoTime();
+
+    /** Whether a SQLite transaction may be open. Only the leader uses it. */
+    private boolean open;
 
     private final AtomicBoolean emptyLog = new AtomicBoolean();
     private volatile boolean logEmptied;
@@ -83,8 +92,9 @@ public final class GroupCommit implements AutoCloseable {
         if (!job.done) {
             lead();
         }
-        if (job.failure != null) {
-            throw job.inDoubt ? Faults.outcomeUnknown(file, job.failure) : Faults.failed(file, job.failure);
+        if (!job.committed) {
+            Exception failure = asException(requireNonNull(job.failure));
+            throw job.inDoubt ? Faults.outcomeUnknown(file, failure) : Faults.failed(file, failure);
         }
         return requireNonNull(job.result);
     }
@@ -139,6 +149,9 @@ public final class GroupCommit implements AutoCloseable {
         if (closed) {
             throw Faults.closed(file);
         }
+        if (waiting.isEmpty()) {
+            waiting = new ArrayList<>();
+        }
         waiting.add(job);
         job.leads = !busy;
         busy = true;
@@ -156,19 +169,25 @@ public final class GroupCommit implements AutoCloseable {
         }
     }
 
+    /** Each job learns its outcome and the next leader is named, even if the heap is too full for an iterator. */
     private void lead() {
         List<Job<?>> batch = takeWaiting();
         try {
-            if (!commit(batch) && batch.size() > 1) {
+            if (!commit(batch, 0, batch.size()) && batch.size() > 1) {
                 // One job's fault must not fail the others.
-                batch.forEach(job -> commit(List.of(job)));
+                for (int i = 0; i < batch.size(); i++) {
+                    commit(batch, i, i + 1);
+                }
             }
             report(batch);
             emptyLogIfAsked();
             logSize = log.length();
+        } catch (OutOfMemoryError e) {
+            // Only the report or the log's upkeep has failed. The outcomes stand, and the next leader does those.
         } finally {
             handOver();
-            for (Job<?> job : batch) {
+            for (int i = 0; i < batch.size(); i++) {
+                Job<?> job = batch.get(i);
                 job.done = true;
                 if (job.thread != Thread.currentThread()) {
                     LockSupport.unpark(job.thread);
@@ -179,7 +198,7 @@ public final class GroupCommit implements AutoCloseable {
 
     /** Logs a failure, at most once a minute. A listener's failed commit has no caller who would report it. */
     private void report(List<Job<?>> batch) {
-        Exception failure = batch.stream()
+        Throwable failure = batch.stream()
                 .map(job -> job.failure)
                 .filter(Objects::nonNull)
                 .findFirst()
@@ -188,7 +207,7 @@ public final class GroupCommit implements AutoCloseable {
             nextReport = System.nanoTime() + REPORT_NANOS;
             LOG.warn(
                     "{} Transactions fail meanwhile, and prepared ones wait.",
-                    Faults.failed(file, failure).getMessage());
+                    Faults.failed(file, asException(failure)).getMessage());
         }
     }
 
@@ -204,7 +223,7 @@ public final class GroupCommit implements AutoCloseable {
 
     private synchronized List<Job<?>> takeWaiting() {
         List<Job<?>> batch = waiting;
-        waiting = new ArrayList<>();
+        waiting = List.of();
         return batch;
     }
 
@@ -218,34 +237,49 @@ public final class GroupCommit implements AutoCloseable {
         }
     }
 
-    private boolean commit(List<Job<?>> jobs) {
+    /** Commits the jobs from {@code first} up to {@code end}. It records their outcome even if the heap is full. */
+    private boolean commit(List<Job<?>> jobs, int first, int end) {
+        Throwable failure = null;
         boolean committing = false;
         try {
+            rollBackIfOpen();
+            open = true;
             sql.update("BEGIN IMMEDIATE");
-            for (Job<?> job : jobs) {
-                job.run(sql);
+            for (int i = first; i < end; i++) {
+                jobs.get(i).run(sql);
             }
             committing = true;
             sql.update("COMMIT");
-            jobs.forEach(job -> job.failure = null);
-            return true;
+            open = false;
         } catch (SQLException | RuntimeException | Error e) {
-            // Even an OutOfMemoryError must reach every waiting thread as a failure, and end the open transaction.
-            Exception failure = e instanceof Exception exception ? exception : new SQLException(e);
-            for (Job<?> job : jobs) {
-                job.failure = failure;
-                job.inDoubt |= committing && !Faults.isFull(e);
+            failure = e;
+        }
+        for (int i = first; i < end; i++) {
+            Job<?> job = jobs.get(i);
+            job.committed = failure == null;
+            job.failure = failure;
+            job.inDoubt |= failure != null && committing && !Faults.isFull(failure);
+        }
+        try {
+            rollBackIfOpen();
+        } catch (OutOfMemoryError e) {
+            // The next commit starts with it.
+        }
+        return failure == null;
+    }
+
+    private void rollBackIfOpen() {
+        if (open) {
+            try {
+                sql.execute("ROLLBACK");
+            } catch (SQLException e) {
+                LOG.debug("SQLite had already rolled the failed transaction back.", e);
             }
-            rollBack();
-            return false;
+            open = false;
         }
     }
 
-    private void rollBack() {
-        try {
-            sql.execute("ROLLBACK");
-        } catch (SQLException e) {
-            LOG.debug("SQLite had already rolled the failed transaction back.", e);
-        }
+    private static Exception asException(Throwable failure) {
+        return failure instanceof Exception exception ? exception : new SQLException(failure);
     }
 }
