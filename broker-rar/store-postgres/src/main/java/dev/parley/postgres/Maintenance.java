@@ -1,5 +1,7 @@
 package dev.parley.postgres;
 
+import dev.parley.BrokerException;
+import dev.parley.engine.listing.ListingChanges;
 import dev.parley.engine.store.OpenWork;
 import dev.parley.postgres.cluster.SilentNodes;
 import dev.parley.postgres.connection.Database;
@@ -30,6 +32,7 @@ final class Maintenance {
     private final Database database;
     private final OpenWork openWork;
     private final Tallies tallies;
+    private final SettledArrivals arrivals;
     private final SilentNodes silentNodes;
     private Place place = Place.START;
     private long nextTidy = System.nanoTime();
@@ -37,7 +40,8 @@ final class Maintenance {
     private long nextReport = System.nanoTime();
     private String reported = "";
 
-    Maintenance(Database database, OpenWork openWork, Tallies tallies) {
+    Maintenance(Database database, OpenWork openWork, Tallies tallies, SettledArrivals arrivals) {
+        this.arrivals = arrivals;
         this.openWork = openWork;
         this.database = database;
         this.tallies = tallies;
@@ -53,6 +57,7 @@ final class Maintenance {
             nextTidy = database.task(this::tidy) > 0 || moreGroups ? now : now + TIDY_NANOS;
         }
         tallies.foldIfDue();
+        settleArrivals();
         silentNodes.freeIfDue();
         if (now - nextInspection >= 0) {
             nextInspection = now + INSPECTION_NANOS;
@@ -65,6 +70,15 @@ final class Maintenance {
                     .filter(oldest -> oldest.age().compareTo(TOO_OLD) > 0)
                     .map(oldest -> oldest.runner().description())
                     .orElse(""));
+        }
+    }
+
+    /** Keeps up with the writers, so that a node's first long search need not wait for those that are open at that time. */
+    private void settleArrivals() {
+        try {
+            database.task(sql -> arrivals.changesSince(sql, ListingChanges.NO_VERSION));
+        } catch (BrokerException e) {
+            LOG.debug("The next search finds out which arrivals are settled.", e);
         }
     }
 

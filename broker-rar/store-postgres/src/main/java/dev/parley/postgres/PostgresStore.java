@@ -100,7 +100,7 @@ public final class PostgresStore implements Store {
                 tallies,
                 new SettledArrivals(database.faults().contact()),
                 new PreparedBranches(database, brokerId, membership));
-        maintenance = new Maintenance(database, openWork(), tallies);
+        maintenance = new Maintenance(database, openWork(), tallies, shared.arrivals());
         channel = NotificationChannel.of(brokerId);
         announcer = new Announcer(database, channel, threads);
     }

@@ -155,12 +155,15 @@ final class OperatorJobs {
                         "ended dialogs",
                         few,
                         conversing.ofService("Few").run(progress -> {}).ended()));
-        trial.linear(
-                "Ending many dialogs",
-                () -> Checks.count(
-                        "ended dialogs",
-                        trial.size(),
-                        conversing.ofService(FROM).run(progress -> {}).ended()));
+        trial.awaitRest();
+        trial.linear("Ending many dialogs", () -> {
+            Checks.count(
+                    "ended dialogs",
+                    trial.size(),
+                    conversing.ofService(FROM).run(progress -> {}).ended());
+            // The sweeper deletes the ended sides.
+            trial.awaitRest();
+        });
         Backlogs.checkDepth(trial, TO, 2L * (trial.size() + few));
     }
 }

@@ -50,6 +50,7 @@ final class RestartJobs {
     private static void recovery(Trial trial) throws Exception {
         Backlogs.define(trial);
         Backlogs.dialogs(trial, FROM, OTHER, trial.size());
+        trial.awaitRest();
         trial.linear("Preparing branches that each receive and reply", () -> {
             for (int number = 0; number < trial.size(); number++) {
                 prepare(trial, new Branch(number));
