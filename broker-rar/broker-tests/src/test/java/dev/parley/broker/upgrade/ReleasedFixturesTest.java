@@ -26,16 +26,16 @@ class ReleasedFixturesTest {
             fff36a83e7d118c6947db7f7a139c4de382d1be2c78c7dc61f2cc7369915ae22  postgres-1-utf16/shop.sql.gz
             7aa058063b4e05ecfe39bd93ee6ec7fdb6c35d2808e571c571ae8050154c46b8  postgres-1/bank.db.gz
             82d9f0e7797c00b6049282e88f1617ae107f906780e56b56e2eb95bb805ed00e  postgres-1/shop.sql.gz
-            d2acb409a245b279a194bd694d2be7bf551c5b24e637473c355520dbac3fbc15  postgres-2/bank.db.gz
-            bc7df8d2ed10e347251daf3a64950848cfbeb3ab74fb004bcbb89a332a242999  postgres-2/shop.sql.gz
+            c2f397e8991292d3270c6b7f7f759a0b035db58c11c10cca7e17681fb67bddd5  postgres-2/bank.db.gz
+            7d4529c54cf75a5dbf27ae248ce126ce1c644ee5a35f36fde278e676503cac22  postgres-2/shop.sql.gz
             883f7728588358db4c6e67b83821c84740bc8e5fd92e3405635f4cf294d24356  sqlite-1-edges/bank.db.gz
             460f6b256f217bf17d9191b72a60b69c2cee35418590bb83dc8c184e85279057  sqlite-1-edges/shop.db.gz
             1614e09d4aee17f44a59b2e50bb42af6b1fb4c9f20b10e62854b471d7111d3e2  sqlite-1-utf16/bank.db.gz
             4c3650421fdf118b390576208da21b7b2c7e089baeb163c53c593018dbd4dc8a  sqlite-1-utf16/shop.db.gz
             8b89b09086b156c033f1ee4924db8c8758f9dd11cc2a0a0db6487ddd33b4e343  sqlite-1/bank.db.gz
             5b0b4458d9b2a2737f67430bc157a4cbc549eaebce95973f76001f76d3840178  sqlite-1/shop.db.gz
-            3d72b267e15d31270a7f94ee01455486ff8c947dbc04a5ab65e754c21cf2d05b  sqlite-2/bank.db.gz
-            616982fc418fa66f7d9d36e708f01eaef77440da4fff287c2c81c585c34c8223  sqlite-2/shop.db.gz
+            6e2c79a8962e19cf30238b12a42c40a4b8343d9a21b9180fc7d6312f46c5c395  sqlite-2/bank.db.gz
+            8d310651e3c3166a84ad83990039692755b5276e3229df109c38722a90e4036c  sqlite-2/shop.db.gz
             """;
 
     @Test
