@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,21 +84,18 @@ public final class Signals {
     }
 
     public void arrived(int service) {
-        listenersOf(service).forEach(listener -> listener.arrived(service));
-        listenersOf(ANY_SERVICE).forEach(listener -> listener.arrived(service));
+        tell(service, listener -> listener.arrived(service));
     }
 
     public void released(int service) {
-        listenersOf(service).forEach(listener -> listener.released(service));
-        listenersOf(ANY_SERVICE).forEach(listener -> listener.released(service));
+        tell(service, listener -> listener.released(service));
     }
 
     /** Repeats the signals for the services that have messages. For the sweeper alone. */
     public void repeat(Set<Integer> services) {
         for (int service : services) {
             if (repeated.contains(service) && store.hearsOfArrivals()) {
-                listenersOf(service).forEach(listener -> listener.stillWaiting(service));
-                listenersOf(ANY_SERVICE).forEach(listener -> listener.stillWaiting(service));
+                tell(service, listener -> listener.stillWaiting(service));
             } else {
                 arrived(service);
             }
@@ -115,6 +113,11 @@ public final class Signals {
         do {
             listener.changed();
         } while (index(listener));
+    }
+
+    private void tell(int service, Consumer<Listener> signal) {
+        listenersOf(service).forEach(signal);
+        listenersOf(ANY_SERVICE).forEach(signal);
     }
 
     private List<Listener> listenersOf(int service) {

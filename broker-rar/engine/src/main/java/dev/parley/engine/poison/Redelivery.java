@@ -143,6 +143,12 @@ public final class Redelivery {
                         .toList();
     }
 
+    /** As {@link #join}, but none if the first of them {@linkplain #mustWait must wait}. */
+    public List<Candidate> joinNow(List<Candidate> candidates, ConsumedMessages asker, boolean paced) {
+        List<Candidate> joining = join(candidates, asker, paced);
+        return joining.isEmpty() || mustWait(joining.get(0), asker, paced) ? List.of() : joining;
+    }
+
     /** Whether the transaction has a message of this queue that must be tried alone. */
     public boolean isAlone(Queue queue, ConsumedMessages asker) {
         ConsumedMessages.FromQueue earlier = asker.queues().get(queue.id());

@@ -85,8 +85,7 @@ final class Claims {
 
     /** The messages of a newly locked group that a RECEIVE may have now. */
     List<Candidate> admitToReceive(List<Candidate> read) {
-        List<Candidate> joining = redelivery.join(read, consumed, false);
-        return joining.isEmpty() || redelivery.mustWait(joining.get(0), consumed, false) ? List.of() : joining;
+        return redelivery.joinNow(read, consumed, false);
     }
 
     /**

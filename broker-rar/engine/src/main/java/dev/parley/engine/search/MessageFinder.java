@@ -164,7 +164,6 @@ public final class MessageFinder {
         if (read.isEmpty() || redelivery.awaitsOthersAttempt(read.get(0), unit.rows())) {
             return List.of();
         }
-        List<Candidate> joining = redelivery.join(read, consumed, true);
-        return joining.isEmpty() || redelivery.mustWait(joining.get(0), consumed, true) ? List.of() : joining;
+        return redelivery.joinNow(read, consumed, true);
     }
 }

@@ -132,7 +132,12 @@ public final class Sql implements AutoCloseable {
     }
 
     public static UUID uuid(ResultSet row, int column) throws SQLException {
-        ByteBuffer bytes = ByteBuffer.wrap(row.getBytes(column));
+        return uuid(row.getBytes(column));
+    }
+
+    /** The reverse of {@link #bytes}. */
+    public static UUID uuid(byte[] stored) {
+        ByteBuffer bytes = ByteBuffer.wrap(stored);
         return new UUID(bytes.getLong(), bytes.getLong());
     }
 

@@ -20,7 +20,6 @@ import dev.parley.sqlite.statement.TableStatements;
 import dev.parley.sqlite.statement.Write;
 import dev.parley.sqlite.statement.Write.Step;
 import dev.parley.sqlite.statement.WritePlan;
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -163,8 +162,7 @@ final class Format1Branches {
     }
 
     private static UUID id(List<@Nullable Object> values, int place) {
-        ByteBuffer bytes = ByteBuffer.wrap(bytes(values, place));
-        return new UUID(bytes.getLong(), bytes.getLong());
+        return Sql.uuid(bytes(values, place));
     }
 
     private static long number(List<@Nullable Object> values, int place) {

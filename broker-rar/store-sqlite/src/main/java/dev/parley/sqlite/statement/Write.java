@@ -6,7 +6,6 @@ import dev.parley.MessageKind;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.sqlite.connection.Sql;
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -137,11 +136,9 @@ public record Write(Step step, List<@Nullable Object> parameters) {
 
     /** The parameter that is an id. In a branch that was read from the file, it is bytes. */
     public UUID idAt(int place) {
-        if (parameters.get(place) instanceof byte[] bytes) {
-            ByteBuffer halves = ByteBuffer.wrap(bytes);
-            return new UUID(halves.getLong(), halves.getLong());
-        }
-        return (UUID) requireNonNull(parameters.get(place));
+        return parameters.get(place) instanceof byte[] bytes
+                ? Sql.uuid(bytes)
+                : (UUID) requireNonNull(parameters.get(place));
     }
 
     public static int runAll(Sql sql, List<Write> writes) throws SQLException {
