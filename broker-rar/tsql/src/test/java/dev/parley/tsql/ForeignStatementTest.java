@@ -3,6 +3,9 @@ package dev.parley.tsql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.engine.catalog.Definitions;
+import dev.parley.tsql.deploy.DefinitionScript;
+import dev.parley.tsql.export.CatalogExport;
 import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.syntax.ScriptError;
@@ -36,6 +39,14 @@ class ForeignStatementTest extends TestSession {
             "ALTER AUTHORIZATION ON DATABASE::Shop TO sa",
             "GRANT EXECUTE ON SCHEMA::dbo TO u",
             "GRANT SELECT, INSERT ON dbo.Log TO u",
+            "ADD SIGNATURE TO OBJECT::dbo.p BY CERTIFICATE c WITH PASSWORD = 'secret'",
+            "ADD COUNTER SIGNATURE TO p BY ASYMMETRIC KEY k WITH SIGNATURE = 0x01, CERTIFICATE c",
+            "DROP COUNTER SIGNATURE FROM p BY CERTIFICATE c",
+            "DROP SIGNATURE FROM p BY CERTIFICATE c",
+            "EXEC sys.sp_db_vardecimal_storage_format N'Shop', N'ON'",
+            "EXECUTE [Shop].[dbo].[sp_fulltext_database] @action = 'disable'",
+            "EXEC dbo.sp_dbcmptlevel @dbname = N'Shop', @new_cmptlevel = 90",
+            "EXEC sys.sp_addextendedproperty @name = N'Note', @value = N'text'",
             "DROP ROLE r");
 
     @Test
@@ -77,7 +88,7 @@ class ForeignStatementTest extends TestSession {
             strings = {
                 "INSERT INTO dbo.Log VALUES (@body)",
                 "EXEC dbo.Work @body",
-                "EXEC ('PRINT 1')",
+                "EXEC ('INSERT INTO Log VALUES (1)')",
                 "UPDATE Log SET n = 1",
                 "DELETE FROM Orders",
                 "TRUNCATE TABLE Orders",
@@ -94,7 +105,7 @@ class ForeignStatementTest extends TestSession {
             ScriptError error = fails(
                     40100,
                     "BEGIN TRAN " + receive + "BEGIN TRY " + statement + " END TRY BEGIN CATCH END CATCH COMMIT");
-            assertThat(error.at().line()).isEqualTo(2);
+            assertThat(error).hasMessageStartingWith("s.sql:2");
         }
         fails(40100, receive + statement);
         fails(
@@ -237,5 +248,44 @@ class ForeignStatementTest extends TestSession {
             assertThat(fails(40100, statement)).hasMessageStartingWith(start).hasMessageNotContaining("secret");
             assertThatThrownBy(() -> Scripts.parse("s.sql", statement)).hasMessageStartingWith(start);
         }
+    }
+
+    @Test
+    void theGuardsThatToolsWriteAroundADatabaseAreNoObstacle() {
+        String script = """
+        IF NOT EXISTS (SELECT name FROM sys.databases WHERE name = N'Shop')
+        BEGIN
+        CREATE DATABASE [Shop] CONTAINMENT = NONE ON PRIMARY (NAME = N'a', SIZE = 8192KB, FILEGROWTH = 10%)
+            LOG ON (NAME = N'b', MAXSIZE = 2048GB) WITH CATALOG_COLLATION = DATABASE_DEFAULT, LEDGER = OFF
+        END
+        GO
+        IF (1 = FULLTEXTSERVICEPROPERTY('IsFullTextInstalled')) begin EXEC [Shop].[dbo].[sp_fulltext_database] @action = 'enable' end
+        GO
+        ALTER DATABASE [Shop] SET FILESTREAM( NON_TRANSACTED_ACCESS = OFF )
+        IF NOT EXISTS (SELECT name FROM sys.filegroups WHERE is_default = 1 AND name = N'PRIMARY')
+            ALTER DATABASE [Shop] MODIFY FILEGROUP [PRIMARY] DEFAULT
+        IF NOT EXISTS (SELECT * FROM sys.schemas WHERE name = N'sales') EXEC sys.sp_executesql N'CREATE SCHEMA [sales]'
+        GO
+        CREATE QUEUE sales.Work
+        """;
+
+        assertThat(run(script + "SELECT OBJECT_SCHEMA_NAME(OBJECT_ID('sales.Work'))"))
+                .containsExactly("sales");
+        assertThat(Scripts.parse("s.sql", script).statements()).hasSize(1);
+    }
+
+    @Test
+    void aSignedProcedureLoadsWithItsCertificateAndItsUser() {
+        DefinitionScript script = Scripts.parse("s.sql", """
+        CREATE CERTIFICATE Signer ENCRYPTION BY PASSWORD = 'secret' WITH SUBJECT = 'signer'
+        ADD SIGNATURE TO OBJECT::Work BY CERTIFICATE Signer WITH PASSWORD = 'secret'
+        ALTER CERTIFICATE Signer REMOVE PRIVATE KEY
+        CREATE USER Signer FROM CERTIFICATE Signer
+        GRANT AUTHENTICATE TO Signer
+        GRANT AUTHENTICATE SERVER TO Signer
+        CREATE QUEUE q""");
+
+        assertThat(new CatalogExport(Scripts.apply(List.of(script), Definitions.BUILT_IN), 0).script())
+                .contains("CREATE QUEUE", "CREATE USER [Signer]");
     }
 }

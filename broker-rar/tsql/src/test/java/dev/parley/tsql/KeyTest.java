@@ -29,7 +29,7 @@ class KeyTest extends TestSession {
     @Test
     void aGeneratedCertificateLastsAYearAndNeedsTheMasterKey() {
         assertThatThrownBy(() -> engine.vault().derive(TEXT)).hasMessageContaining("CREATE MASTER KEY");
-        fails(15297, "CREATE CERTIFICATE c WITH SUBJECT = 's', EXPIRY_DATE = '2029-01-01'");
+        fails(15297, "CREATE CERTIFICATE c WITH SUBJECT = 's', START_DATE = '2029-01-02', EXPIRY_DATE = '2029-01-01'");
         fails(15297, "CREATE CERTIFICATE c WITH EXPIRY_DATE = '2039-01-01'");
 
         assertThat(run("""
@@ -215,5 +215,15 @@ class KeyTest extends TestSession {
 
     private Certificate certificate(String name) {
         return engine.catalogs().current().certificates().find(new Name(name)).orElseThrow();
+    }
+
+    @Test
+    void aCertificateThatHasExpiredIsCreatedWithAWarning() {
+        Path file = files.resolve("old.cer");
+        run(
+                "CREATE MASTER KEY CREATE CERTIFICATE Old WITH SUBJECT = 'old', EXPIRY_DATE = '12/31/2015' BACKUP CERTIFICATE Old TO FILE = '%1$s' DROP CERTIFICATE Old CREATE CERTIFICATE Copy FROM FILE = '%1$s'"
+                        .formatted(file));
+
+        assertThat(notices).hasSize(2).allMatch(notice -> notice.contains("is created, but it expired at 2015-12-31"));
     }
 }

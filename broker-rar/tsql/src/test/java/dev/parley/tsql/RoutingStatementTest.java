@@ -83,10 +83,9 @@ class RoutingStatementTest extends TestSession {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             MIRROR_ADDRESS  | CREATE ROUTE r WITH ADDRESS = 'TCP://a', MIRROR_ADDRESS = 'TCP://b'
             Dynamic routing | CREATE ROUTE r WITH SERVICE_NAME = 'SQL/ServiceBroker/BrokerConfiguration', ADDRESS = 'LOCAL'
-            WINDOWS         | ALTER ENDPOINT e FOR SERVICE_BROKER (AUTHENTICATION = CERTIFICATE c WINDOWS NTLM)
             RC4             | ALTER ENDPOINT e FOR SERVICE_BROKER (ENCRYPTION = REQUIRED ALGORITHM AES RC4)
             DATABASE_MIRRORING | CREATE ENDPOINT e AS TCP (LISTENER_PORT = 1) FOR DATABASE_MIRRORING (ROLE = ALL)
-            WINDOWS         | CREATE LOGIN l FROM WINDOWS
+            EXTERNAL PROVIDER | CREATE LOGIN l FROM EXTERNAL PROVIDER
             WITH GRANT OPTION | GRANT CONNECT TO u WITH GRANT OPTION
             RECIEVE         | GRANT RECIEVE ON q TO u
             schema          | DENY SELECT ON SCHEMA::dbo TO u

@@ -12,6 +12,7 @@ import dev.parley.tsql.syntax.ScriptError;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptClassifierTest {
@@ -138,5 +139,20 @@ class ScriptClassifierTest {
     private String apply(String script) {
         definitions = Scripts.apply(List.of(Scripts.parse("s.sql", script)), definitions);
         return new CatalogExport(definitions, 0).script();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        true  | CREATE TRIGGER t ON a AFTER INSERT AS begin dialog @h FROM SERVICE s TO SERVICE 's'
+        true  | CREATE OR ALTER PROC p @h UNIQUEIDENTIFIER AS SEND /* it */ ON CONVERSATION @h
+        true  | CREATE TRIGGER t ON a AFTER INSERT AS EXEC dbo.Announce
+        true  | EXEC dbo.sp_executesql @statement = N'CREATE TRIGGER t ON a AFTER INSERT AS SEND ON CONVERSATION @h'
+        false | CREATE TRIGGER t ON a WITH EXECUTE AS OWNER AFTER INSERT AS PRINT 1 -- SEND ON CONVERSATION
+        false | CREATE PROC p AS RECEIVE @h = conversation_handle FROM q; SEND ON CONVERSATION @h
+        false | EXEC ('CREATE QUEUE q')""")
+    void codeThatSendsIsPointedAtTheGuideToSendingFromSql(boolean pointed, String script) {
+        assertThat(Scripts.parse("s.sql", script).toPort())
+                .map(notice -> notice.text().contains("docs/guides/sql.md"))
+                .containsExactly(pointed);
     }
 }

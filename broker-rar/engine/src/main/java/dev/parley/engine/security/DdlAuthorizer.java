@@ -61,13 +61,18 @@ public final class DdlAuthorizer {
         }
         return draft -> {
             Draft.Mark start = draft.mark();
+            int edits = draft.databases().edits();
             change.accept(draft);
             DraftDifference asWritten = draft.differenceFrom(start);
             asWritten.after().queues().all().stream()
                     .filter(queue -> queue.activation().executeAs() == ExecuteAs.Keyword.SELF
                             && isNewUser(asWritten.before(), queue))
                     .forEach(queue -> draft.alterQueue(executingAs(caller, queue)));
-            new DdlAuthorizer(caller, draft.differenceFrom(start)).check();
+            DdlAuthorizer rules = new DdlAuthorizer(caller, draft.differenceFrom(start));
+            rules.check();
+            if (draft.databases().edits() != edits) {
+                rules.authorizer.requireOnDatabase(Permission.ALTER, "change which databases have an object");
+            }
         };
     }
 

@@ -9,6 +9,10 @@ import dev.parley.engine.catalog.edit.Keys;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.catalog.object.MasterKey;
 import dev.parley.engine.error.ErrorNumber;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
@@ -120,6 +124,40 @@ public final class Vault {
     /** CLOSE MASTER KEY: forgets a key that a password has opened. */
     public void close() {
         opened = null;
+    }
+
+    /**
+     * A secret that all brokers with this key file have in common. It lies beside that file, encrypted by its key, and
+     * the first broker that asks makes it.
+     *
+     * @param suffix follows the key file's name
+     */
+    public byte[] sharedSecret(String suffix, Supplier<byte[]> maker) {
+        Path file = Path.of(keyFile.path() + suffix);
+        byte[] key = outerKey();
+        try {
+            if (Files.notExists(file)) {
+                if (rehearsalKey.isPresent()) {
+                    return maker.get();
+                }
+                try {
+                    PrivateFiles.create(file, Sealing.seal(key, maker.get()));
+                } catch (FileAlreadyExistsException e) {
+                    // Another broker got there first, and its secret counts.
+                }
+            }
+            return Sealing.open(key, Files.readAllBytes(file))
+                    .orElseThrow(
+                            () -> new BrokerException(
+                                    ErrorNumber.NO_MASTER_KEY,
+                                    "The file " + file
+                                            + " is damaged, or belongs to another key file. Remove it, or restore the two together."));
+        } catch (IOException e) {
+            throw new BrokerException(
+                    ErrorNumber.NO_MASTER_KEY,
+                    "The file " + file + " cannot be made or read: " + e + ". Check its directory and permissions.",
+                    e);
+        }
     }
 
     /** The key file's key. The file is created if there is none. */

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE CONTRACT. It has no options, because a contract cannot be altered. */
-record ContractDefinition(ScriptPosition at, String name, List<Line> lines) implements PlainDefinition {
+record ContractDefinition(ScriptPosition at, String name, List<Line> lines) implements SharedDefinition {
 
     record Line(Reference<String> type, SentBy sentBy) {}
 
@@ -32,6 +32,12 @@ record ContractDefinition(ScriptPosition at, String name, List<Line> lines) impl
     @Override
     public void execute(Draft draft) {
         draft.createContract(name, usages(draft));
+    }
+
+    @Override
+    public boolean describes(Draft draft) {
+        return Draft.termsOf(name, usages(draft))
+                .equals(draft.contracts().get(name).messageTypes());
     }
 
     @Override

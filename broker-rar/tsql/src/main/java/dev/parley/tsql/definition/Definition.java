@@ -145,6 +145,11 @@ public interface Definition extends CatalogChange {
         return Optional.empty();
     }
 
+    /** What to tell of the object that the statement has just created in this context, such as that it has expired. */
+    default Optional<String> warning(DefinitionContext context) {
+        return Optional.empty();
+    }
+
     /** Gives the object this statement's values of these options, or the defaults where the statement has none. */
     void alter(Draft draft, DefinitionContext context, List<String> options);
 }

@@ -24,6 +24,11 @@ public final class DefinitionContext {
         return now;
     }
 
+    /** As {@link Vault#sharedSecret}. */
+    public byte[] sharedSecret(String suffix, Supplier<byte[]> maker) {
+        return vault.sharedSecret(suffix, maker);
+    }
+
     public KeyChanges keys(Draft draft) {
         return vault.change(draft.keys());
     }

@@ -12,11 +12,15 @@ import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** Reads DROP of the broker's objects, from the word after the noun. */
 public final class DropParser {
+
+    private static final Set<Kind> SHARED = Set.of(Kind.SCHEMA_COLLECTION, Kind.MESSAGE_TYPE, Kind.CONTRACT);
 
     private final Tokens tokens;
     private final ScriptPosition at;
@@ -76,11 +80,17 @@ public final class DropParser {
             Function<Draft, DraftIndex<N, T>> kind,
             Function<Draft, N> name,
             BiConsumer<Drops, T> removal) {
-        return new Drop(at, subject, draft -> {
-            DraftIndex<N, T> index = kind.apply(draft);
-            if (!ifExists || index.find(name.apply(draft)).isPresent()) {
-                removal.accept(draft.drop(), index.get(name.apply(draft)));
-            }
-        });
+        return new Drop(
+                at,
+                subject,
+                draft -> {
+                    DraftIndex<N, T> index = kind.apply(draft);
+                    if (!ifExists || index.find(name.apply(draft)).isPresent()) {
+                        removal.accept(draft.drop(), index.get(name.apply(draft)));
+                    }
+                },
+                draft -> SHARED.contains(subject.kind())
+                        ? kind.apply(draft).find(name.apply(draft)).map(CatalogObject::id)
+                        : Optional.empty());
     }
 }

@@ -19,7 +19,7 @@ record MessageTypeDefinition(
         String name,
         @Nullable Validation validation,
         @Nullable Reference<QualifiedName> schemas)
-        implements PlainDefinition {
+        implements SharedDefinition {
 
     private static final String VALIDATION = "VALIDATION";
 
@@ -40,6 +40,11 @@ record MessageTypeDefinition(
         } else {
             alter(draft, VALIDATION);
         }
+    }
+
+    @Override
+    public boolean describes(Draft draft) {
+        return valueOf(VALIDATION).equals(actual(draft).get(VALIDATION));
     }
 
     @Override

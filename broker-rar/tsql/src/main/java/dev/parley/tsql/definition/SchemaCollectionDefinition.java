@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** CREATE XML SCHEMA COLLECTION, or the ALTER that adds to one. */
 public record SchemaCollectionDefinition(ScriptPosition at, boolean creates, QualifiedName name, String source)
-        implements PlainDefinition {
+        implements SharedDefinition {
 
     @Override
     public Subject subject() {
@@ -41,6 +41,12 @@ public record SchemaCollectionDefinition(ScriptPosition at, boolean creates, Qua
 
     private String after(String earlier) {
         return earlier + "\n" + source.replaceFirst("^\\s*<\\?xml\\s[^>]*\\?>", "");
+    }
+
+    @Override
+    public boolean describes(Draft draft) {
+        return source.strip()
+                .equals(draft.schemaCollections().get(name).source().strip());
     }
 
     @Override

@@ -64,6 +64,7 @@ public final class ScriptDeployment {
         boolean absent = first.id(draft).isEmpty();
         if (absent) {
             first.at().run(() -> first.execute(draft, context));
+            first.warning(context).ifPresent(text -> LOG.warn("{}: {}", first.at(), text));
         }
         object.statements().forEach(statement -> statement.at().run(() -> statement.check(draft)));
         Optional<String> historyKey = first.at().get(() -> first.historyKey(draft));

@@ -22,8 +22,13 @@ public final class SessionDatabases {
     private @Nullable String used;
 
     /** Notes a USE statement. */
-    public void use(String database) {
+    public void use(@Nullable String database) {
         used = database;
+    }
+
+    /** The database of the last USE, if there has been one. */
+    public @Nullable String used() {
+        return used;
     }
 
     /** Checks a statement that is about to run. */

@@ -38,6 +38,7 @@ final class SessionFunctions {
             case "@@SERVERNAME", "@@VERSION" -> strict(0, 0, call -> "Parley");
             case "CURRENT_USER", "SYSTEM_USER", "SESSION_USER", "USER_NAME", "SUSER_NAME", "SUSER_SNAME" ->
                 strict(0, 0, call -> call.session().user());
+            case "FULLTEXTSERVICEPROPERTY" -> strict(1, 1, call -> 0);
             case "NEWID" -> strict(0, 0, call -> UUID.randomUUID());
             case "GET_TRANSMISSION_STATUS" ->
                 strict(
@@ -109,15 +110,18 @@ final class SessionFunctions {
     }
 
     /**
-     * OBJECTPROPERTY. Scripts use it to ask whether an object is a table or a procedure, but every object here is a
-     * queue.
+     * OBJECTPROPERTY. Scripts use it to ask whether an object is a table or a procedure, but every object of a user's
+     * is a queue.
      */
     private static Value objectProperty(Functions.Arguments call) {
         Value builtIn = lookUp(call, "objects", "object_id", call.get(0), "is_ms_shipped");
         if (builtIn.isNull() || call.text(1).equalsIgnoreCase("IsMSShipped")) {
             return builtIn;
         }
-        return Value.of(call.text(1).equalsIgnoreCase("IsQueue"));
+        return Value.of(call.text(1).equalsIgnoreCase("IsQueue")
+                && lookUp(call, "objects", "object_id", call.get(0), "type")
+                        .text()
+                        .equals("SQ"));
     }
 
     private static Value lookUp(Functions.Arguments call, String view, String by, Value key, String wanted) {

@@ -1,10 +1,16 @@
 package dev.parley.tsql.keys;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.parley.BrokerException;
 import dev.parley.engine.error.ErrorNumber;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.jspecify.annotations.Nullable;
 
 /** The certificates and private keys that one file or value holds. */
@@ -41,6 +47,18 @@ public final class Credential {
 
     public PrivateKey privateKey() {
         return theOne(keys, "private key", " An encrypted key needs DECRYPTION BY PASSWORD.");
+    }
+
+    /** The certificate and its private key, which is not encrypted, as {@link #read} takes them. */
+    public byte[] toPem() {
+        StringWriter text = new StringWriter();
+        try (JcaPEMWriter pem = new JcaPEMWriter(text)) {
+            pem.writeObject(certificate());
+            pem.writeObject(privateKey());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString().getBytes(UTF_8);
     }
 
     private static boolean issued(X509Certificate one, X509Certificate other) {

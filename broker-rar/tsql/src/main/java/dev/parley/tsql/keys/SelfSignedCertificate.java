@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * A certificate to be generated.
  *
  * @param subject its common name
- * @param start null for now
+ * @param start null for now or, if the expiry has passed, for a year before that
  * @param expiry null for a year after the start
  */
 public record SelfSignedCertificate(
@@ -53,7 +53,8 @@ public record SelfSignedCertificate(
     }
 
     public Credential generate(Instant now) {
-        Instant from = requireNonNullElse(start, now);
+        Instant from = requireNonNullElse(
+                start, expiry == null || expiry.isAfter(now) ? now : expiry.minus(365, ChronoUnit.DAYS));
         Instant to = requireNonNullElse(
                 expiry, from.atOffset(ZoneOffset.UTC).plusYears(1).toInstant());
         if (!to.isAfter(from) || to.atOffset(ZoneOffset.UTC).getYear() > 9999) {

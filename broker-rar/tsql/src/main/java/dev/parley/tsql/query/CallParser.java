@@ -58,7 +58,7 @@ final class CallParser {
                                     + "() is not supported. Parley has no user functions, and of the xml methods only value() and exist().");
         }
         tokens.expect("(");
-        XmlPath path = new XmlPath(tokens.string());
+        XmlPath path = new XmlPath(tokens.string(), parser.namespaces());
         SqlType type = name.isAny("VALUE") ? quotedType() : null;
         tokens.expect(")");
         return scope -> {

@@ -11,6 +11,7 @@ import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.value.Operators;
 import dev.parley.tsql.value.Value;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,21 +27,24 @@ public final class ExpressionParser {
     private final BiConsumer<ScriptPosition, List<String>> tables;
     private final ColumnReferences references = new ColumnReferences();
     private final Map<String, SqlQuery> namedQueries;
+    private final Map<String, String> namespaces;
 
     /** Tells {@code tables} of each queue, view or table that a FROM clause names. */
     public ExpressionParser(Tokens tokens, Variables variables, BiConsumer<ScriptPosition, List<String>> tables) {
-        this(tokens, variables, tables, new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+        this(tokens, variables, tables, new TreeMap<>(String.CASE_INSENSITIVE_ORDER), new LinkedHashMap<>());
     }
 
     private ExpressionParser(
             Tokens tokens,
             Variables variables,
             BiConsumer<ScriptPosition, List<String>> tables,
-            Map<String, SqlQuery> namedQueries) {
+            Map<String, SqlQuery> namedQueries,
+            Map<String, String> namespaces) {
         this.tokens = tokens;
         this.variables = variables;
         this.tables = tables;
         this.namedQueries = namedQueries;
+        this.namespaces = namespaces;
     }
 
     public Expression condition() {
@@ -66,7 +70,7 @@ public final class ExpressionParser {
     }
 
     public SelectParser select() {
-        return new SelectParser(new ExpressionParser(tokens, variables, tables, namedQueries));
+        return new SelectParser(new ExpressionParser(tokens, variables, tables, namedQueries, namespaces));
     }
 
     Tokens tokens() {
@@ -88,6 +92,11 @@ public final class ExpressionParser {
     /** The queries that the statement's WITH clause names. */
     Map<String, SqlQuery> namedQueries() {
         return namedQueries;
+    }
+
+    /** The URIs of the statement's XMLNAMESPACES clause, by their prefix. That of DEFAULT is empty. */
+    Map<String, String> namespaces() {
+        return namespaces;
     }
 
     private Expression joined(String word, Supplier<Expression> part) {

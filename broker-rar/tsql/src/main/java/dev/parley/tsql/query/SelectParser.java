@@ -36,7 +36,9 @@ public final class SelectParser {
     public SqlQuery query() {
         return tokens.nested(() -> {
             if (tokens.take("WITH")) {
-                tokens.list(() -> parser.namedQueries().put(tokens.name(), new FromParser(parser).definition()));
+                do {
+                    withItem();
+                } while (tokens.take(","));
             }
             SqlQuery query = term();
             while (tokens.peek().isAny("UNION", "EXCEPT", "INTERSECT")) {
@@ -44,7 +46,7 @@ public final class SelectParser {
                 tokens.link();
             }
             query = tokens.take("ORDER BY") ? ordered(query) : query;
-            query = tokens.take("FOR XML") ? ForXml.parse(tokens, query) : query;
+            query = tokens.take("FOR XML") ? ForXml.parse(tokens, query, parser.namespaces()) : query;
             FromParser.skipHints(tokens, "OPTION");
             return query;
         });
@@ -106,6 +108,30 @@ public final class SelectParser {
     /** Refuses a column that has been named and that this row lacks. */
     public void check(Scope header) {
         parser.references().columns().forEach(header::valueOf);
+    }
+
+    private void withItem() {
+        if (tokens.take("XMLNAMESPACES")) {
+            tokens.parenthesized(() -> tokens.list(this::namespace));
+        } else {
+            parser.namedQueries().put(tokens.name(), new FromParser(parser).definition());
+        }
+    }
+
+    private String namespace() {
+        ScriptPosition at = tokens.at();
+        boolean isDefault = tokens.take("DEFAULT");
+        String uri = tokens.string();
+        if (!isDefault) {
+            tokens.expect("AS");
+        }
+        String prefix = isDefault ? "" : tokens.name();
+        if (parser.namespaces().putIfAbsent(prefix, uri) != null) {
+            throw at.error(
+                    SqlErrorNumber.SYNTAX,
+                    (isDefault ? "DEFAULT" : "The prefix " + prefix) + " is declared twice. Keep one.");
+        }
+        return prefix;
     }
 
     /** Reads queries joined by one set operator. However many there are, they count as one level of nesting. */

@@ -1,6 +1,7 @@
 package dev.parley.tsql.run;
 
 import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.syntax.StatementOrigin;
 
 /** A statement that takes effect when a script is run, and that a deployment passes over. */
 record ActionStatement(StatementOrigin origin, Effect effect) implements Statement {

@@ -7,6 +7,7 @@ import dev.parley.tsql.syntax.Batch;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.SqlErrorNumber;
+import dev.parley.tsql.syntax.StatementOrigin;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.TokenizedBatch;
 import dev.parley.tsql.syntax.Tokens;
@@ -28,6 +29,7 @@ public final class BatchParser {
     private final Tokens tokens;
     private final boolean receives;
     private @Nullable ScriptError firstMistake;
+    private Consumer<SimpleStatement> observer = statement -> {};
     private int loops;
 
     BatchParser(TokenizedBatch batch, Variables variables) {
@@ -65,6 +67,25 @@ public final class BatchParser {
         }
         parsing.receives.check();
         return batch;
+    }
+
+    /**
+     * Parses the string of an EXEC. It must not hide a RECEIVE or its COMMIT from the batch around it, which checks their
+     * order before it starts.
+     */
+    Statement forDynamicSql(boolean inTransaction) {
+        observer = statement -> {
+            Token verb = statement.tokens().get(0);
+            if (ReceiveOrder.isReceive(statement.tokens())
+                    || (inTransaction && verb.isAny("COMMIT"))
+                    || statement.statement() instanceof Impersonation) {
+                throw verb.at()
+                        .error(
+                                SqlErrorNumber.NOT_SUPPORTED,
+                                "Dynamic SQL cannot receive, change the user, or commit inside an open transaction. Move this statement out of the string.");
+            }
+        };
+        return forRunning(name -> {});
     }
 
     private boolean reachesItsEnd() {
@@ -144,7 +165,9 @@ public final class BatchParser {
             parsing.defines.add(define);
         }
         parsing.receives.note(tokens.since(start));
-        return new SimpleStatement(tokens.since(start), statement);
+        SimpleStatement simple = new SimpleStatement(tokens.since(start), statement);
+        observer.accept(simple);
+        return simple;
     }
 
     private Statement choice() {

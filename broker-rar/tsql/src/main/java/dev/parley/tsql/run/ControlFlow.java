@@ -7,11 +7,17 @@ import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.StatementOrigin;
 import dev.parley.tsql.syntax.Token;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The statements that hold other statements, or jump out of them. */
 final class ControlFlow {
+
+    /** The views in which an IF can find an object that another database has created. */
+    private static final Pattern SHARED_VIEWS =
+            Pattern.compile("(?i)service_message_types|service_contracts|xml_schema_collections");
 
     private ControlFlow() {}
 
@@ -70,7 +76,12 @@ final class ControlFlow {
         @Override
         public Flow run(ScriptSession session) {
             guarded.forEach(define -> define.checkGuarded(session));
-            return (session.test(at, condition) ? then : otherwise).run(session);
+            Flow flow = (session.test(at, condition) ? then : otherwise).run(session);
+            if (source.stream()
+                    .anyMatch(token -> SHARED_VIEWS.matcher(token.content()).matches())) {
+                guarded.forEach(define -> define.afterGuard(session));
+            }
+            return flow;
         }
 
         @Override

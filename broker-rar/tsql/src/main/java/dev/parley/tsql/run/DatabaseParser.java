@@ -8,6 +8,7 @@ import dev.parley.tsql.definition.TransmissionQuotaDefinition;
 import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.SqlErrorNumber;
+import dev.parley.tsql.syntax.StatementOrigin;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.List;

@@ -4,11 +4,16 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.definition.SharedDefinition;
 import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.deploy.SharedObjects;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptPosition;
+import dev.parley.tsql.syntax.StatementOrigin;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,18 +33,48 @@ record DefinitionStatement(
     @Override
     public Flow run(ScriptSession session) {
         changes.forEach(change -> session.databases().check(change, database));
+        execute(session, changes);
+        return Flow.NEXT;
+    }
+
+    /**
+     * Called after the IF around this statement, which may have skipped a CREATE because it found another database's
+     * object. This database then shares that object, if it is the same.
+     */
+    void afterGuard(ScriptSession session) {
+        String own = databaseIn(session);
+        CatalogChange first = changes.get(0);
+        if (own != null
+                && first instanceof SharedDefinition
+                && session.transactions()
+                        .definitions()
+                        .test(draft -> new SharedObjects(draft, own).isOfOthers(first))) {
+            execute(session, List.of(first));
+        }
+    }
+
+    private void execute(ScriptSession session, List<CatalogChange> all) {
         DefinitionContext context = session.broker().newDefinitionContext();
+        String own = databaseIn(session);
+        // A set, since the changes may run more than once.
+        Set<String> notices = new LinkedHashSet<>();
         session.perform(
                 origin.at(),
                 () -> session.transactions()
-                        .define(draft ->
-                                changes.forEach(change -> change.at().run(() -> change.execute(draft, context)))));
-        for (CatalogChange change : changes) {
+                        .define(draft -> all.forEach(change -> change.at()
+                                .get(() -> new SharedObjects(draft, own).execute(change, context))
+                                .ifPresent(notices::add))));
+        for (CatalogChange change : all) {
             if (change instanceof Definition definition) {
-                definition.toPort().ifPresent(text -> session.output().notice(new Notice(origin.at(), text)));
+                definition.warning(context).ifPresent(notices::add);
+                definition.toPort().ifPresent(notices::add);
             }
         }
-        return Flow.NEXT;
+        notices.forEach(text -> session.output().notice(new Notice(origin.at(), text)));
+    }
+
+    private @Nullable String databaseIn(ScriptSession session) {
+        return database == null ? session.databases().used() : database;
     }
 
     @Override

@@ -3,8 +3,11 @@ package dev.parley.tsql.run;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.DefinitionParser;
 import dev.parley.tsql.definition.DropParser;
+import dev.parley.tsql.deploy.PortingAdvice;
 import dev.parley.tsql.syntax.Keywords;
 import dev.parley.tsql.syntax.Notice;
+import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.StatementOrigin;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.List;
@@ -24,6 +27,11 @@ final class GeneralSqlParser {
             AVAILABILITY PROC PROCEDURE TRIGGER FUNCTION VIEW""");
     private static final Set<String> ADMINISTRATION =
             Keywords.of("BACKUP RESTORE DBCC KILL RECONFIGURE CHECKPOINT SHUTDOWN");
+
+    /** The procedures that SQL Server's tools call around a CREATE DATABASE, and to describe an object. */
+    private static final Set<String> DATABASE_PROCEDURES = Keywords.of("""
+            SP_FULLTEXT_DATABASE SP_DB_VARDECIMAL_STORAGE_FORMAT SP_DBCMPTLEVEL SP_DBOPTION SP_CHANGEDBOWNER
+            SP_DELETE_DATABASE_BACKUPHISTORY SP_ADDEXTENDEDPROPERTY SP_UPDATEEXTENDEDPROPERTY SP_DROPEXTENDEDPROPERTY""");
 
     /** Options that decide which statements take effect, so that ignoring them would do harm. */
     private static final Set<String> DECISIVE = Keywords.of("NOEXEC PARSEONLY FMTONLY IMPLICIT_TRANSACTIONS ROWCOUNT");
@@ -63,7 +71,10 @@ final class GeneralSqlParser {
             case "SET" -> second.kind() == Token.Kind.WORD && !second.isAny("GROUP_STATE") ? option() : null;
             case "ENABLE", "DISABLE" ->
                 second.isAny("TRIGGER") ? NoticeStatement.skipped(parsing.skipFrom(start), NOT_THE_BROKERS) : null;
-            case "EXEC", "EXECUTE" -> refuse("Parley runs no procedures and no dynamic SQL. Port the call to Java.");
+            case "EXEC", "EXECUTE" -> {
+                tokens.next();
+                yield call();
+            }
             case "INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "BULK" ->
                 writesVariable()
                         ? null
@@ -71,11 +82,31 @@ final class GeneralSqlParser {
                                 "Parley has no user tables, and only SEND and RECEIVE change a queue. Use a table variable, or port the statement to Java.");
             case "GOTO" -> refuse("write IF, WHILE or TRY instead.");
             case ":" -> command();
+            case "SP_EXECUTESQL" -> call();
             default ->
                 ADMINISTRATION.contains(verb.key()) || verb.key().matches("[SX]P_.*")
                         ? refuse("it administers SQL Server.")
                         : null;
         };
+    }
+
+    /** Reads what follows EXEC. */
+    private Statement call() {
+        List<String> name = tokens.isName() ? tokens.dottedName() : List.of("");
+        String procedure = name.get(name.size() - 1).toUpperCase(Locale.ROOT);
+        if (DATABASE_PROCEDURES.contains(procedure)) {
+            return NoticeStatement.skipped(parsing.skipFrom(start), NOT_THE_BROKERS);
+        }
+        // A name of four parts is on another server.
+        if (name.size() > 3 || !(procedure.isEmpty() ? tokens.is("(") : procedure.equals("SP_EXECUTESQL"))) {
+            return refuse("Parley runs no procedures. Port the call to Java.");
+        }
+        try {
+            return DynamicSql.read(parsing, start, name.size() == 3 ? name.get(0) : null);
+        } catch (ScriptError e) {
+            // A deployment passes over the statement, and so need not understand its arguments.
+            return parsing.refuse(parsing.skipFrom(start), e, false);
+        }
     }
 
     private Statement definition() {
@@ -144,9 +175,7 @@ final class GeneralSqlParser {
                         "Skipped",
                         "Parley never runs a body. This one takes the rest of its batch, to line "
                                 + tokens.at().line() + "."),
-                noun.equals("VIEW")
-                        ? null
-                        : new Notice(origin.at(), title + " is not loaded. If it sends or receives, port it to Java."));
+                noun.equals("VIEW") ? null : new Notice(origin.at(), PortingAdvice.ofBody(title, tokens.since(start))));
     }
 
     private Statement option() {

@@ -2,6 +2,7 @@ package dev.parley.tsql.run;
 
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.tsql.deploy.ScriptClassifier;
+import dev.parley.tsql.syntax.StatementOrigin;
 import dev.parley.tsql.syntax.Tokens;
 import org.jspecify.annotations.Nullable;
 

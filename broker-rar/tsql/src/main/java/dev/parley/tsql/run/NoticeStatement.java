@@ -2,6 +2,7 @@ package dev.parley.tsql.run;
 
 import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.syntax.Notice;
+import dev.parley.tsql.syntax.StatementOrigin;
 import org.jspecify.annotations.Nullable;
 
 /**

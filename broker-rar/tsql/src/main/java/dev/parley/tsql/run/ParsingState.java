@@ -6,6 +6,7 @@ import dev.parley.tsql.query.ExpressionParser;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.StatementEnd;
+import dev.parley.tsql.syntax.StatementOrigin;
 import dev.parley.tsql.syntax.Tokens;
 import dev.parley.tsql.views.TableResolver;
 import java.util.ArrayList;

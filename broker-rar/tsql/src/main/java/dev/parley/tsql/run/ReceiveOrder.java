@@ -25,12 +25,17 @@ final class ReceiveOrder {
     private @Nullable ScriptPosition committedReceive;
     private @Nullable ScriptError refusal;
 
+    static boolean isReceive(List<Token> statement) {
+        return statement.get(0).isAny("RECEIVE", "WAITFOR")
+                && statement.stream().anyMatch(token -> token.isAny("RECEIVE"));
+    }
+
     /** Notes a RECEIVE or a COMMIT, and ignores any other statement. */
     void note(List<Token> statement) {
         Token verb = statement.get(0);
         if (verb.isAny("COMMIT")) {
             step(() -> committedReceive = received);
-        } else if (verb.isAny("RECEIVE", "WAITFOR") && statement.stream().anyMatch(token -> token.isAny("RECEIVE"))) {
+        } else if (isReceive(statement)) {
             step(() -> received = verb.at());
         }
     }

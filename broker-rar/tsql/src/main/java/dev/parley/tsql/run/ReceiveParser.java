@@ -77,6 +77,7 @@ final class ReceiveParser {
     }
 
     private Wait receive() {
+        ScriptPosition start = tokens.peek(-1).at();
         SelectParser list = parsing.expressions().select();
         Expression top = list.top();
         Projection projection = list.projection(SqlErrorNumber.RECEIVE_ASSIGNS_AND_RETURNS);
@@ -93,6 +94,7 @@ final class ReceiveParser {
         // In a loop, what is written before the RECEIVE runs after it too.
         int refusedBefore = parsing.refusedBeforeLoop != null ? parsing.refusedBeforeLoop : parsing.refused.size();
         return new ReceiveStatement(
+                start,
                 queue,
                 top,
                 filter,

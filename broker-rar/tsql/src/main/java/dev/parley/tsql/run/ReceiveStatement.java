@@ -8,6 +8,7 @@ import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.TableVariable;
 import dev.parley.tsql.query.Projection;
+import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.value.Value;
 import dev.parley.tsql.views.QueueRows;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param laterRefusal the first statement further on in the batch that Parley cannot run
  */
 record ReceiveStatement(
+        ScriptPosition at,
         QualifiedName queue,
         Expression top,
         @Nullable Filter filter,
@@ -72,6 +74,9 @@ record ReceiveStatement(
                         }));
         if (!received) {
             deliver(session, nothing);
+            if (!patience.isZero()) {
+                session.activationNotices().afterVainWait(at, queue);
+            }
         }
     }
 

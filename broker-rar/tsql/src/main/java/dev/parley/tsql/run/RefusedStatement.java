@@ -1,8 +1,11 @@
 package dev.parley.tsql.run;
 
+import dev.parley.tsql.deploy.PortingAdvice;
 import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.StatementOrigin;
+import java.util.List;
 
 /**
  * A statement that fails when it is reached.
@@ -24,9 +27,7 @@ record RefusedStatement(StatementOrigin origin, ScriptError error, boolean secur
         }
         classifier.passOver(origin.at(), origin.words());
         if (origin.words().matches("(?i)EXEC(UTE)?\\b.*")) {
-            classifier.port(new Notice(
-                    origin.at(),
-                    origin.words() + " was not run. If it defines broker objects, write them out as statements."));
+            classifier.port(new Notice(origin.at(), PortingAdvice.ofCall(origin.words(), List.of())));
         }
     }
 }

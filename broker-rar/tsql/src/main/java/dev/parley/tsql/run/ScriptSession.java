@@ -16,6 +16,7 @@ import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.SessionEnvironment;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variables;
+import dev.parley.tsql.session.ActivationNotices;
 import dev.parley.tsql.session.Cursor;
 import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.session.ScriptTransaction;
@@ -45,11 +46,14 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     private static final Catalog NOTHING_DEFINED = new Catalog(0, Definitions.BUILT_IN);
 
+    private static final int MOST_NESTING = 8;
+
     private final ScriptBroker broker;
     private final SessionWaiter waiting;
     private final SessionOutput output;
     private final SessionUsers users;
     private final ScriptTransaction transactions;
+    private final ActivationNotices activationNotices;
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final SessionDatabases databases = new SessionDatabases();
     private String database = "parley";
@@ -57,6 +61,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     private boolean unattended;
     private long rowCount;
     private long nextRowCount;
+    private int nesting;
     private int lastError;
     private int fetchStatus = -1;
     private @Nullable ScriptError caught;
@@ -69,6 +74,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         this.output = output;
         users = new SessionUsers(broker.catalogs(), caller);
         transactions = new ScriptTransaction(broker, users, definitionsOnly);
+        activationNotices = new ActivationNotices(broker, users, output);
     }
 
     /**
@@ -146,7 +152,8 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
                 view.apply(NOTHING_DEFINED).columns(),
                 needs -> view.apply(needs.required()
                                 .apply("name")
-                                .filter(wanted -> wanted.kind().isText())
+                                .filter(wanted ->
+                                        wanted.kind().isText() && !wanted.text().startsWith(TableResolver.QUEUE_TABLE))
                                 .map(wanted -> transactions.definitions().catalogOf(wanted.text()))
                                 .orElseGet(this::catalog))
                         .reader()
@@ -222,6 +229,31 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         lastError = 0;
     }
 
+    /** Runs dynamic SQL, in another database if one is given. Its USE and its SET options end with it. */
+    void runNested(ScriptPosition at, @Nullable String inDatabase, Statement batch) {
+        if (nesting == MOST_NESTING) {
+            throw at.error(
+                    SqlErrorNumber.NESTED_TOO_DEEP,
+                    "Dynamic SQL is nested more than " + MOST_NESTING + " deep. Break it up.");
+        }
+        String shown = database;
+        String used = databases.used();
+        boolean aborts = abortOnError;
+        nesting++;
+        try {
+            databases.use(inDatabase == null ? used : inDatabase);
+            batch.run(this);
+        } catch (ScriptError e) {
+            transactions.failed(abortOnError && !e.equals(raised));
+            throw e;
+        } finally {
+            nesting--;
+            database = shown;
+            databases.use(used);
+            abortOnError = aborts;
+        }
+    }
+
     boolean test(ScriptPosition at, Expression condition) {
         boolean[] holds = {false};
         perform(at, () -> holds[0] = condition.in(scope()).isTrue());
@@ -285,6 +317,10 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     SessionDatabases databases() {
         return databases;
+    }
+
+    ActivationNotices activationNotices() {
+        return activationNotices;
     }
 
     SessionUsers users() {

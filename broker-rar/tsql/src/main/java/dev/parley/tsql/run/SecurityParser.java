@@ -11,6 +11,7 @@ import dev.parley.tsql.security.RoutingParser;
 import dev.parley.tsql.security.SecurityStatement;
 import dev.parley.tsql.syntax.Keywords;
 import dev.parley.tsql.syntax.ScriptError;
+import dev.parley.tsql.syntax.StatementOrigin;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
 import java.util.Optional;
@@ -30,7 +31,7 @@ final class SecurityParser {
             "the master key is in every backup of the store, and the key file takes the place of the service master key. Copy that file.";
 
     private static final Set<String> ROLES = Keywords.of("ROLE APPLICATION CREDENTIAL SECURITY");
-    private static final Set<String> KEYS = Keywords.of("SYMMETRIC ASYMMETRIC SIGNATURE");
+    private static final Set<String> KEYS = Keywords.of("SYMMETRIC ASYMMETRIC");
     private static final Pattern PROCEDURES =
             Pattern.compile("(?i)sp_((add|drop)(srv)?role(member)?|(add|drop|grant|deny|revoke)(login|user|dbaccess))");
 
@@ -94,7 +95,7 @@ final class SecurityParser {
             throw tokens.expected("the next statement");
         }
         StatementOrigin origin = StatementOrigin.of(tokens, start);
-        boolean onSecrets = tokens.since(start).get(1).isAny("MASTER", "CERTIFICATE", "USER", "LOGIN");
+        boolean onSecrets = tokens.since(start).get(1).isAny("MASTER", "CERTIFICATE", "USER", "LOGIN", "ENDPOINT");
         return onSecrets ? new AdminOnlyStatement(origin, statement(origin, read)) : statement(origin, read);
     }
 
@@ -166,6 +167,11 @@ final class SecurityParser {
                         && tokens.peek(2).isAny("MASTER")
                         && tokens.peek(3).isAny("KEY"))) {
             return refuse(NO_KEY_BACKUP);
+        }
+        if (noun.isAny("SIGNATURE", "COUNTER")) {
+            return NoticeStatement.skipped(
+                    parsing.skipFrom(start),
+                    "a signature gives rights to a procedure or a trigger, and Parley runs neither.");
         }
         boolean role = ROLES.contains(noun.key())
                 || (noun.isAny("SERVER", "DATABASE") && tokens.peek(2).isAny("ROLE", "AUDIT", "ENCRYPTION"));

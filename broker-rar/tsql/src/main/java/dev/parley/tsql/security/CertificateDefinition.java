@@ -95,6 +95,15 @@ record CertificateDefinition(
         }
     }
 
+    @Override
+    public Optional<String> warning(DefinitionContext context) {
+        return Optional.ofNullable(origin)
+                .map(unused -> credential(context).certificate().getNotAfter().toInstant())
+                .filter(expiry -> expiry.toEpochMilli() < context.now())
+                .map(expiry -> "Certificate " + name + " is created, but it expired at " + expiry
+                        + ", so no connection or dialog can use it. Replace it with one that has a later EXPIRY_DATE.");
+    }
+
     private boolean describes(X509Certificate existing, DefinitionContext context) {
         return origin instanceof Generated generated
                 ? generated.wanted().describes(existing)

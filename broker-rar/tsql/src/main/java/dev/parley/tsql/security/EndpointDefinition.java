@@ -14,8 +14,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** CREATE or ALTER ENDPOINT. */
-record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<String, String> options)
+/**
+ * CREATE or ALTER ENDPOINT.
+ *
+ * @param windows whether the statement asks for Windows authentication, which the options replace by a certificate
+ */
+record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<String, String> options, boolean windows)
         implements OptionDefinition {
 
     static final String STATE = "STATE";
@@ -76,6 +80,7 @@ record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<Str
 
     @Override
     public void create(Draft draft, DefinitionContext context, Map<String, String> values) {
+        provideCertificate(draft, context);
         draft.routing().createEndpoint(listener(draft, 0, name, values));
     }
 
@@ -83,8 +88,34 @@ record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<Str
     public void set(Draft draft, DefinitionContext context, Map<String, String> changes) {
         BrokerEndpoint before = draft.routing().endpoints().get(name);
         Map<String, String> values = merged(actual(draft), changes);
+        provideCertificate(draft, context);
         values.putIfAbsent(PORT, String.valueOf(before.port()));
         draft.routing().alterEndpoint(listener(draft, before.id(), before.name(), values));
+    }
+
+    @Override
+    public Optional<String> toPort() {
+        if (!windows) {
+            return Optional.empty();
+        }
+        String start =
+                "Endpoint " + name + " asks for Windows authentication, which Parley lacks. It always encrypts, and ";
+        return Optional.of(
+                usesKeyFile()
+                        ? start + "presents certificate " + KeyFileCertificate.NAME
+                                + ", which lets in, as dbo, only the brokers that have this broker's key file. A master key with no password is made for it if there is none. For any other broker, exchange certificates and give AUTHENTICATION = CERTIFICATE name (see \"Dialogs between brokers\", docs/guides/remote.md)."
+                        : start
+                                + "authenticates by its certificate alone. Load the certificate of each broker that connects.");
+    }
+
+    private boolean usesKeyFile() {
+        return windows && KeyFileCertificate.NAME.text().equals(options.get(CERTIFICATE));
+    }
+
+    private void provideCertificate(Draft draft, DefinitionContext context) {
+        if (usesKeyFile()) {
+            KeyFileCertificate.createIfMissing(draft, context);
+        }
     }
 
     private static BrokerEndpoint listener(Draft draft, int id, Name name, Map<String, String> values) {

@@ -27,6 +27,7 @@ record PrincipalDefinition(
 
     static final String LOGIN = "LOGIN";
     static final String STATUS = "STATUS";
+    static final String WINDOWS = "WINDOWS";
 
     private static final Logger LOG = LoggerFactory.getLogger(PrincipalDefinition.class);
 
@@ -80,6 +81,14 @@ record PrincipalDefinition(
             principal = principal.withDisabled("DISABLE".equals(changes.get(STATUS)));
         }
         draft.principals().alter(principal);
+    }
+
+    @Override
+    public Optional<String> toPort() {
+        return Optional.of(
+                        "Login " + name
+                                + " is FROM WINDOWS, which Parley lacks, so nobody can sign on as it. Give it a password or, for another broker, make it the owner of that broker's certificate.")
+                .filter(text -> options.containsKey(WINDOWS));
     }
 
     private static @Nullable Integer login(Draft draft, Map<String, String> values) {

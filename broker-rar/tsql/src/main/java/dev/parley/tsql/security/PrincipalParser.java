@@ -70,9 +70,11 @@ public final class PrincipalParser {
         if (user && tokens.take("WITHOUT LOGIN")) {
             options.put(PrincipalDefinition.LOGIN, () -> "");
         } else if (tokens.takeAny("FOR", "FROM").isPresent()) {
-            Stream.of("WINDOWS", "EXTERNAL PROVIDER", "ASYMMETRIC KEY")
+            Stream.of("EXTERNAL PROVIDER", "ASYMMETRIC KEY")
                     .forEach(other -> Unsupported.refuse(tokens, other, OWN_PASSWORD));
-            if (user && tokens.take("LOGIN")) {
+            if (!user && tokens.take(PrincipalDefinition.WINDOWS)) {
+                options.put(PrincipalDefinition.WINDOWS, () -> "");
+            } else if (user && tokens.take("LOGIN")) {
                 options.put(PrincipalDefinition.LOGIN, tokens::name);
             } else {
                 tokens.expect("CERTIFICATE");

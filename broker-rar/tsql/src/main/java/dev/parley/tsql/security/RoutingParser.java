@@ -13,6 +13,8 @@ import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.SqlErrorNumber;
 import dev.parley.tsql.syntax.Token;
 import dev.parley.tsql.syntax.Tokens;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,6 +31,7 @@ public final class RoutingParser {
     private final boolean creates;
     private final boolean drops;
     private final OptionList options;
+    private boolean windows;
 
     public RoutingParser(Tokens tokens, Token verb) {
         this.tokens = tokens;
@@ -110,7 +113,12 @@ public final class RoutingParser {
             payload();
         }
         require(EndpointDefinition.PORT);
-        return SecurityStatement.of(new EndpointDefinition(at, creates, name, options.values()), owner);
+        Map<String, String> values = new HashMap<>(options.values());
+        if (windows) {
+            // SQL Server authenticates also with encryption disabled. Parley would then let anyone in.
+            values.put(EndpointDefinition.ENCRYPTION, "REQUIRED");
+        }
+        return SecurityStatement.of(new EndpointDefinition(at, creates, name, Map.copyOf(values), windows), owner);
     }
 
     private void payload() {
@@ -174,12 +182,21 @@ public final class RoutingParser {
     }
 
     private String certificate() {
-        String remedy = "Give only AUTHENTICATION = CERTIFICATE name.";
-        Unsupported.refuse(tokens, "WINDOWS", remedy);
+        takeWindows();
+        if (windows && !tokens.is("CERTIFICATE")) {
+            return KeyFileCertificate.NAME.text();
+        }
         tokens.expect("CERTIFICATE");
         String name = tokens.name();
-        Unsupported.refuse(tokens, "WINDOWS", remedy);
+        takeWindows();
         return name;
+    }
+
+    private void takeWindows() {
+        if (tokens.take("WINDOWS")) {
+            windows = true;
+            tokens.takeAny("NTLM", "KERBEROS", "NEGOTIATE");
+        }
     }
 
     private String encryption() {

@@ -23,7 +23,8 @@ public final class Keywords {
             "BULK INSERT",
             "ENABLE TRIGGER",
             "DISABLE TRIGGER",
-            "ADD SIGNATURE");
+            "ADD SIGNATURE",
+            "ADD COUNTER SIGNATURE");
 
     private static final Set<String> CLAUSES = of("""
             ALL AND ANY AS ASC AUTHORIZATION BETWEEN BY CASE COLLATE CROSS DEFAULT DESC DISTINCT ESCAPE EXCEPT EXISTS FOR

@@ -57,6 +57,7 @@ public final class SqlErrorNumber {
     public static final int STRING_TRUNCATED = 8152;
     public static final int COLUMN_NAME_COUNT = 8158;
     public static final int BAD_GUID = 8169;
+    public static final int PARAMETER_MISMATCH = 8178;
     public static final int DESCRIPTION_MISSING = 8422;
     public static final int RECEIVE_ASSIGNS_AND_RETURNS = 8447;
     public static final int RECEIVE_ASSIGNS_WITH_INTO = 8450;

@@ -35,7 +35,9 @@ public final class XmlPath implements NamespaceContext {
     private final Map<String, String> namespaces = new HashMap<>();
     private final String path;
 
-    public XmlPath(String query) {
+    /** {@code given} has the statement's namespaces by prefix, which is empty for the default. The query's own win. */
+    public XmlPath(String query, Map<String, String> given) {
+        given.forEach((prefix, uri) -> namespaces.put(prefix.isEmpty() ? DEFAULT : prefix, uri));
         DECLARATION
                 .matcher(query)
                 .results()

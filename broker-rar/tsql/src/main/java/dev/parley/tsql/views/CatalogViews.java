@@ -105,7 +105,7 @@ record CatalogViews(Catalog catalog) {
     }
 
     private Table queues() {
-        return DatabaseViews.objects(catalog)
+        return SchemaObject.columns(catalog, (Queue row) -> SchemaObject.of(catalog, row))
                 .column(
                         "max_readers",
                         row -> requireNonNullElse(row.activation().maxReaders(), 0))

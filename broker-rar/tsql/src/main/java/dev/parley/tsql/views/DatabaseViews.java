@@ -10,6 +10,8 @@ import dev.parley.tsql.expression.Table;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of the database around the broker, as far as a script's IF EXISTS needs them. */
@@ -28,13 +30,22 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
                         .fixed("dbid", SessionEnvironment.DATABASE_ID)
                         .over(List.of(database));
             case "sys.objects", "sys.all_objects" ->
-                objects(catalog).over(catalog.queues().all());
+                SchemaObject.columns(catalog, Function.<SchemaObject>identity())
+                        .reading(needs -> Stream.concat(
+                                catalog.queues().all().stream().map(queue -> SchemaObject.of(catalog, queue)),
+                                PartitionViews.tables(catalog)));
             case "sys.sysobjects" ->
                 new ViewBuilder<Queue>()
                         .column("name", row -> row.name().name())
                         .column("id", Queue::id)
                         .fixed("xtype type", "SQ")
                         .over(catalog.queues().all());
+            case "sys.filegroups" ->
+                new ViewBuilder<String>()
+                        .column("name", row -> row)
+                        .fixed("data_space_id", 1)
+                        .fixed("is_default", true)
+                        .over(List.of("PRIMARY"));
             case "sys.schemas" -> schemas();
             case "sys.xml_schema_collections" -> schemaCollections();
             default ->
@@ -45,27 +56,11 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
         };
     }
 
-    /** Queues are the only schema objects. */
-    static ViewBuilder<Queue> objects(Catalog catalog) {
-        Schemas schemas = new Schemas(catalog);
-        return new ViewBuilder<Queue>()
-                .column("name", row -> row.name().name())
-                .column("object_id", Queue::id)
-                .column("principal_id", row -> ownerUnlessDbo(catalog, row))
-                .column("schema_id", row -> schemas.idOf(row.name().schema()))
-                .fixed("parent_object_id", 0)
-                .fixed("type", "SQ")
-                .fixed("type_desc", "SERVICE_QUEUE")
-                .fixed("create_date modify_date", null)
-                .column("is_ms_shipped", Queue::isBuiltIn)
-                .fixed("is_published is_schema_published", false);
-    }
-
     /**
      * As in SQL Server, an object in a schema shows an owner only if that differs from the schema's, which is always
      * dbo.
      */
-    private static @Nullable Integer ownerUnlessDbo(Catalog catalog, CatalogObject object) {
+    static @Nullable Integer ownerUnlessDbo(Catalog catalog, CatalogObject object) {
         int owner = catalog.access().ownerOf(object);
         return owner == Principal.OWNER_ID ? null : owner;
     }

@@ -18,6 +18,9 @@ import java.util.Set;
 /** Finds the queue or view that a FROM clause names. */
 public final class TableResolver {
 
+    /** Starts the name of a queue's internal table, which goes on with the queue's id. */
+    public static final String QUEUE_TABLE = "queue_messages_";
+
     private static final Set<String> BY_NAME = Set.of(
             "objects",
             "all_objects",
@@ -86,6 +89,7 @@ public final class TableResolver {
         return Optional.ofNullable(dialogs.find(view))
                 .or(() -> Optional.ofNullable(new OperatorViews(views, catalog).find(view)))
                 .or(() -> Optional.ofNullable(new NetworkViews(views).find(view)))
+                .or(() -> Optional.ofNullable(new PartitionViews(views, authorizer, catalog).find(view)))
                 .or(() -> Optional.ofNullable(new CatalogViews(catalog).find(view)))
                 .or(() -> Optional.ofNullable(new SecurityViews(catalog).find(view)))
                 .or(() -> Optional.ofNullable(

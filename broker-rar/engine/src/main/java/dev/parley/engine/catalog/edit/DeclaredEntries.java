@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
  *   <li>{@code said.ORIGIN.ID} and {@code said.ORIGIN.ID.OPTION}: what that version said of an object
  *   <li>{@code latest.ID.OPTION}: the value that any script last set
  *   <li>{@code database.ID.ORIGIN}: the database in which the last version of a script put a queue or a service
+ *   <li>{@code database.ID}: the {@link ObjectDatabases} of a message type or the like, one on each line
  * </ul>
  *
  * <p>ID is an object's id. For an owner or a permission, it is ids and words with hyphens between them.

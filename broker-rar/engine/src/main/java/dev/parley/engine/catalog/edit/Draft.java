@@ -54,6 +54,7 @@ public final class Draft {
     private final Principals principals;
     private final Grants grants;
     private final Drops drops;
+    private final ObjectDatabases databases;
     private final Lookup<Priority.Criteria, Priority> prioritiesByCriteria;
     private final Lookup<Integer, EventNotification> notificationsByQueue;
 
@@ -93,12 +94,17 @@ public final class Draft {
         keys = new Keys(this, from);
         principals = new Principals(this, from);
         grants = new Grants(this, from);
+        databases = new ObjectDatabases(log, from.declared());
         options = from.options();
         nextId = from.nextId();
     }
 
     public DraftIndex<QualifiedName, SchemaCollection> schemaCollections() {
         return schemaCollections;
+    }
+
+    public ObjectDatabases databases() {
+        return databases;
     }
 
     public DraftIndex<String, MessageType> messageTypes() {
@@ -348,7 +354,7 @@ public final class Draft {
     public Definitions finish(Map<String, String> declared) {
         List<CatalogObject> objects = new ArrayList<>(keys.masterKey().stream().toList());
         indexes.forEach(index -> objects.addAll(index.all()));
-        DeclaredEntries entries = new DeclaredEntries(declared, objects);
+        DeclaredEntries entries = new DeclaredEntries(databases.addedTo(declared), objects);
         // A topic has no DROP. It is defined only to carry permissions, and what scripts have said of those.
         objects.removeIf(object -> object instanceof Topic
                 && grants.on(Securable.of(object)).findAny().isEmpty()

@@ -1,11 +1,5 @@
-package dev.parley.tsql.run;
+package dev.parley.tsql.syntax;
 
-import dev.parley.tsql.syntax.Notice;
-import dev.parley.tsql.syntax.ScriptError;
-import dev.parley.tsql.syntax.ScriptPosition;
-import dev.parley.tsql.syntax.SqlErrorNumber;
-import dev.parley.tsql.syntax.Token;
-import dev.parley.tsql.syntax.Tokens;
 import java.util.List;
 
 /**
@@ -13,12 +7,12 @@ import java.util.List;
  *
  * @param words never hold a string, which could be a password
  */
-record StatementOrigin(ScriptPosition at, String words) {
+public record StatementOrigin(ScriptPosition at, String words) {
 
     private static final int ENOUGH = 50;
 
     /** Describes the statement whose tokens have been read since {@code start}. */
-    static StatementOrigin of(Tokens tokens, int start) {
+    public static StatementOrigin of(Tokens tokens, int start) {
         List<Token> read = tokens.since(start);
         StringBuilder words = new StringBuilder();
         for (Token token : read) {
@@ -35,11 +29,11 @@ record StatementOrigin(ScriptPosition at, String words) {
         return new StatementOrigin(read.get(0).at(), words.toString());
     }
 
-    Notice notice(String verb, String reason) {
+    public Notice notice(String verb, String reason) {
         return new Notice(at, verb + " " + words + ": " + reason);
     }
 
-    ScriptError refusal(String reason) {
+    public ScriptError refusal(String reason) {
         return at.error(SqlErrorNumber.NOT_SUPPORTED, words + " is not supported: " + reason);
     }
 }

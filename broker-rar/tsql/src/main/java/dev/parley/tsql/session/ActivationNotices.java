@@ -1,0 +1,54 @@
+package dev.parley.tsql.session;
+
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.tsql.syntax.Notice;
+import dev.parley.tsql.syntax.ScriptPosition;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Tells a script that has waited in vain that an activation procedure, which may have been meant to reply, does not run. */
+public final class ActivationNotices {
+    private final ScriptBroker broker;
+    private final SessionUsers users;
+    private final SessionOutput output;
+    private final Set<Integer> told = new HashSet<>();
+
+    public ActivationNotices(ScriptBroker broker, SessionUsers users, SessionOutput output) {
+        this.broker = broker;
+        this.users = users;
+        this.output = output;
+    }
+
+    /** Names each other queue that has a procedure and messages, once in a session. */
+    public void afterVainWait(ScriptPosition at, QualifiedName awaited) {
+        Catalog catalog = broker.catalogs().current();
+        List<Service> served = catalog.services().all().stream()
+                .filter(service -> isUntold(catalog.queueOf(service.id()), awaited))
+                .filter(users.authorizer()::maySee)
+                .toList();
+        if (served.isEmpty()) {
+            return;
+        }
+        Set<Integer> withMessages = broker.views().reads().store().servicesWithMessages();
+        for (Service service : served) {
+            Queue queue = catalog.queueOf(service.id());
+            if (withMessages.contains(service.id()) && told.add(queue.id())) {
+                output.notice(
+                        new Notice(
+                                at,
+                                "Nothing was received, and messages wait in queue " + queue.name()
+                                        + ". Its activation procedure "
+                                        + queue.activation().procedure()
+                                        + " never runs in Parley: a message-driven bean, a listener or a RECEIVE must read them."));
+            }
+        }
+    }
+
+    private boolean isUntold(Queue queue, QualifiedName awaited) {
+        return queue.activation().procedure() != null && !queue.name().equals(awaited) && !told.contains(queue.id());
+    }
+}
