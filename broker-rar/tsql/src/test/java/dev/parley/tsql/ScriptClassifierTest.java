@@ -152,7 +152,7 @@ class ScriptClassifierTest {
         false | EXEC ('CREATE QUEUE q')""")
     void codeThatSendsIsPointedAtTheGuideToSendingFromSql(boolean pointed, String script) {
         assertThat(Scripts.parse("s.sql", script).toPort())
-                .map(notice -> notice.text().contains("docs/guides/sql.md"))
+                .map(notice -> notice.text().contains("Sending from SQL"))
                 .containsExactly(pointed);
     }
 }
