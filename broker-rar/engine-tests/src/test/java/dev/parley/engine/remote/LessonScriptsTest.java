@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,6 +95,7 @@ class LessonScriptsTest {
     }
 
     @Test
+    @Tag("every-store")
     void betweenDatabases() {
         LoopbackBroker broker = broker("one");
         broker.query(database("Town") + database("Home") + "ALTER DATABASE Home SET TRUSTWORTHY ON");
