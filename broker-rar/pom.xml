@@ -36,6 +36,7 @@
   </modules>
 
   <properties>
+    <jackson.version>2.23.0</jackson.version>
     <!-- A module whose jar reaches an application sets its own. -->
     <module.name>dev.parley.internal</module.name>
     <!-- A module that has tests with the tag every-store sets this to "test". -->

@@ -8,6 +8,7 @@ import dev.parley.engine.inspect.MetricsReader;
 import dev.parley.engine.inspect.NodeInspector;
 import dev.parley.engine.inspect.TransactionInspector;
 import dev.parley.engine.inspect.TransmissionInspector;
+import dev.parley.engine.intake.RequestIntake;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.message.BodyValidation;
 import dev.parley.engine.monitor.QueueMonitors;
@@ -23,6 +24,7 @@ import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.node.NodeLeases;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.node.WantedDialogs;
 import dev.parley.engine.poison.CrashSuspects;
 import dev.parley.engine.poison.DeliveryCounts;
 import dev.parley.engine.poison.OutageDetector;
@@ -70,7 +72,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts one broker's parts together, over its store. It holds no rule itself. Thread-safe.
  *
- * <p>The engine starts no thread: its owner calls the {@link Sweeper} and the {@link RemoteMessaging}.
+ * <p>The engine starts no thread: its owner calls the {@link Sweeper}, the {@link RequestIntake} and the {@link RemoteMessaging}.
  */
 public final class Engine implements AutoCloseable {
 
@@ -98,6 +100,7 @@ public final class Engine implements AutoCloseable {
     private final Transactions transactions;
     private final TransportTransactions transport;
     private final Sweeper sweeper;
+    private final Optional<RequestIntake> intake;
     private volatile @Nullable RemoteMessaging remote;
 
     public Engine(Store store, InstantSource clock, Supplier<UUID> ids, Limits limits, KeyFile keyFile) {
@@ -155,6 +158,7 @@ public final class Engine implements AutoCloseable {
         mailboxes = new Mailboxes(reads, catalogs, clock, ids, own, nodes, signals, alerts);
         BodyBudget bodies = new BodyBudget(BodyBudget.limitForHeap(), new MonotonicClock(waitClock), signals::released);
         SearchPositions positions = new SearchPositions(clock);
+        WantedDialogs wanted = new WantedDialogs();
         transactions = new Transactions(
                 store,
                 lifecycle,
@@ -166,7 +170,9 @@ public final class Engine implements AutoCloseable {
                 activity,
                 bodies,
                 positions,
+                wanted,
                 this.limits.maxBodySize());
+        intake = store.requests().map(requests -> new RequestIntake(requests, transactions, wanted));
         transport = new TransportTransactions(store, catalogs, clock, ids, limits.transport(), signals, bodies);
         EventNotifier notifier = new EventNotifier(transactions, monitors, clock);
         sweeper = new Sweeper(
@@ -190,7 +196,8 @@ public final class Engine implements AutoCloseable {
                                 suspects::forgetDropped,
                                 validation::forgetDropped,
                                 vault::forgetDropped)),
-                positions);
+                positions,
+                () -> intake.ifPresent(requests -> requests.step(leftToTheNextStep -> {})));
 
         if (store.isRestored()) {
             catalogs.edit(Draft::restored);
@@ -261,6 +268,11 @@ public final class Engine implements AutoCloseable {
 
     public Sweeper sweeper() {
         return sweeper;
+    }
+
+    /** Empty on a store that has no SQL functions. */
+    public Optional<RequestIntake> intake() {
+        return intake;
     }
 
     public Lifecycle lifecycle() {

@@ -3,6 +3,8 @@ package dev.parley.postgres;
 import dev.parley.BrokerException;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.provider.NodeIdentity;
+import dev.parley.engine.sql.CatalogProjection;
+import dev.parley.engine.sql.RequestStore;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.FailureCount;
@@ -28,11 +30,13 @@ import dev.parley.postgres.connection.JoinedSqlTransaction;
 import dev.parley.postgres.connection.OwnConnections;
 import dev.parley.postgres.connection.OwnSqlTransaction;
 import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.request.PostgresRequests;
 import dev.parley.postgres.schema.Installer;
 import dev.parley.postgres.schema.MigrationWait;
 import dev.parley.postgres.schema.RestoreDetector;
 import dev.parley.postgres.schema.Sequences;
 import dev.parley.postgres.script.Schema;
+import dev.parley.postgres.script.Scripts;
 import dev.parley.postgres.statement.CatalogCopy;
 import dev.parley.postgres.statement.DeliveryStatements;
 import dev.parley.postgres.statement.Rows;
@@ -53,9 +57,6 @@ import org.jspecify.annotations.Nullable;
 /** A broker's state in a PostgreSQL schema, which any number of nodes can share. */
 public final class PostgresStore implements Store {
 
-    /** PostgreSQL sends and dumps a row as hexadecimal text, which must stay under 1 GiB. */
-    static final int LARGEST_BODY = 500 << 20;
-
     private final Database database;
     private final UUID brokerId;
     private final long firstTransaction;
@@ -64,6 +65,7 @@ public final class PostgresStore implements Store {
     private final MigrationWait migration;
     private final PostgresTransaction.Shared shared;
     private final Maintenance maintenance;
+    private final PostgresRequests requests;
     private final NotificationChannel channel;
     private final Executor threads;
     private final Announcer announcer;
@@ -101,6 +103,7 @@ public final class PostgresStore implements Store {
                 new SettledArrivals(database.faults().contact()),
                 new PreparedBranches(database, brokerId, membership));
         maintenance = new Maintenance(database, openWork(), tallies, shared.arrivals());
+        requests = new PostgresRequests(database, migration::requireDone);
         channel = NotificationChannel.of(brokerId);
         announcer = new Announcer(database, channel, threads);
     }
@@ -168,15 +171,20 @@ public final class PostgresStore implements Store {
     }
 
     @Override
-    public boolean replaceCatalog(StoredCatalog next) {
+    public boolean replaceCatalog(StoredCatalog next, Supplier<CatalogProjection> projection) {
         migration.requireDone();
         return database.task(sql -> {
             try {
-                return shared.catalog().replace(sql, next);
+                return shared.catalog().replace(sql, next, projection.get());
             } catch (SQLException e) {
                 throw database.faults().translateCommit(e);
             }
         });
+    }
+
+    @Override
+    public Optional<RequestStore> requests() {
+        return Optional.of(requests);
     }
 
     @Override
@@ -273,7 +281,7 @@ public final class PostgresStore implements Store {
 
     @Override
     public int largestBody() {
-        return LARGEST_BODY;
+        return Scripts.LARGEST_BODY;
     }
 
     @Override

@@ -15,6 +15,8 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.model.Volume;
+import dev.parley.engine.sql.RequestReader;
+import dev.parley.engine.sql.RequestedDialog;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
@@ -33,6 +35,7 @@ import dev.parley.postgres.cluster.SilentNodes;
 import dev.parley.postgres.connection.Faults;
 import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.connection.SqlTransaction;
+import dev.parley.postgres.request.PostgresRequestReader;
 import dev.parley.postgres.statement.Bodies;
 import dev.parley.postgres.statement.Calls;
 import dev.parley.postgres.statement.CatalogCopy;
@@ -63,7 +66,8 @@ final class PostgresTransaction implements StoreTransaction {
     private static final String CLAIM = locking(
             "(dialog).*, (stored).*, body_size, others_wait, marked",
             "parley.claim(?, ?,  ?, ?, ?, ?, ?, ?, ?::integer, ?::integer, ?, ?)");
-    private static final String TRY_LOCK_DIALOG = locking("(dialog).*, busy_group", "parley.try_lock_dialog(?)");
+    private static final String TRY_LOCK_DIALOG =
+            locking("(dialog).*, busy_group, requested_group, is_new", "parley.try_lock_dialog(?, ?)");
     private static final String LOCK_GROUP = locking("locked.*", "parley.lock_group(?, ?) locked");
     private static final String TAKE_PLACE = locking("taken", "parley.take_place(?, ?) taken");
 
@@ -72,6 +76,7 @@ final class PostgresTransaction implements StoreTransaction {
     private final Map<UUID, ConversationEndpoint> asRead = new HashMap<>();
     private final Set<UUID> placeholders = new HashSet<>();
     private final FailureClassifier failures;
+    private final PostgresRequestReader requests;
     private final int mark;
     private long catalogVersion;
     private long mailboxVersion;
@@ -93,6 +98,7 @@ final class PostgresTransaction implements StoreTransaction {
         this.shared = shared;
         this.sqlTransaction = sqlTransaction;
         failures = new FailureClassifier(shared.faults());
+        requests = new PostgresRequestReader(this::use, !sqlTransaction.isOwn());
         mark = sqlTransaction.database().heartbeat().mark();
     }
 
@@ -153,13 +159,32 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public DialogLock tryLockDialog(UUID handle) {
+        return tryLockDialog(handle, false);
+    }
+
+    @Override
+    public DialogLock tryLockDialogUnlessRequested(UUID handle) {
+        return tryLockDialog(handle, true);
+    }
+
+    @Override
+    public Optional<RequestReader> requests() {
+        return Optional.of(requests);
+    }
+
+    private DialogLock tryLockDialog(UUID handle, boolean unlessRequested) {
         Sql.Row<DialogLock> reader = row -> {
             failures.times().recordLimits(row);
+            if (row.getObject("requested_group") != null) {
+                return new DialogLock.Requested(
+                        new RequestedDialog(handle, Rows.uuid(row, "requested_group"), row.getBoolean("is_new")));
+            }
             return row.getObject("busy_group") != null
                     ? new DialogLock.Busy(Rows.uuid(row, "busy_group"))
                     : new DialogLock.Locked(dialog(row));
         };
-        return use(sql -> sql.first(reader, TRY_LOCK_DIALOG, mark, handle)).orElseGet(DialogLock.Missing::new);
+        return use(sql -> sql.first(reader, TRY_LOCK_DIALOG, mark, handle, unlessRequested))
+                .orElseGet(DialogLock.Missing::new);
     }
 
     @Override
@@ -390,6 +415,7 @@ final class PostgresTransaction implements StoreTransaction {
         recordSession(row);
         StoredDialog dialog = Rows.dialog(row);
         asRead.putIfAbsent(dialog.endpoint().handle(), dialog.endpoint());
+        requests.locked(dialog.endpoint().handle(), row);
         return dialog;
     }
 

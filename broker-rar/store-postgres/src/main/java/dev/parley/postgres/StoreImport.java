@@ -21,7 +21,9 @@ import dev.parley.engine.table.RowChange;
 import dev.parley.engine.table.Table;
 import dev.parley.engine.table.Tables;
 import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.script.Scripts;
 import dev.parley.postgres.statement.Calls;
+import dev.parley.postgres.statement.ProjectionWriter;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.List;
@@ -68,6 +70,7 @@ final class StoreImport {
                 broker,
                 catalog.version(),
                 catalog.text());
+        new ProjectionWriter(sql).writeStored();
         progress.accept("Dialog endpoints copied: " + endpoints());
         progress.accept("Messages copied: " + messages());
         for (Table<?> table : Tables.ALL) {
@@ -128,11 +131,11 @@ final class StoreImport {
     }
 
     private static void requireReadable(StoreViews.Placed placed) {
-        if (placed.size() > PostgresStore.LARGEST_BODY) {
+        if (placed.size() > Scripts.LARGEST_BODY) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
                     "Nothing was copied: dialog %s has a message of %d bytes, and PostgreSQL can read back at most %d. Receive it first."
-                            .formatted(placed.place().handle(), placed.size(), PostgresStore.LARGEST_BODY));
+                            .formatted(placed.place().handle(), placed.size(), Scripts.LARGEST_BODY));
         }
     }
 

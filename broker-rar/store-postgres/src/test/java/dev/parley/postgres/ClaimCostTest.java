@@ -46,7 +46,7 @@ class ClaimCostTest extends CostContract {
         ConversationEndpoint large = stored(StoreSamples.endpoint(), 10_000);
         try (Connection connection = PostgresServer.common().connect();
                 Statement sql = connection.createStatement()) {
-            for (String read : List.of("parley.try_lock_dialog('%s')", "parley.member WHERE group_id = '%s'")) {
+            for (String read : List.of("parley.try_lock_dialog('%s', true)", "parley.member WHERE group_id = '%s'")) {
                 ReadingCostTest.pagesRead(sql, schema.sql(read.formatted(small.handle())));
                 int fewPages = ReadingCostTest.pagesRead(sql, schema.sql(read.formatted(small.handle())));
                 assertThat(ReadingCostTest.pagesRead(sql, schema.sql(read.formatted(large.handle()))))

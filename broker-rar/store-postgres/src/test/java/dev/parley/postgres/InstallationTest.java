@@ -124,7 +124,9 @@ class InstallationTest {
                         "mailbox",
                         "mailbox_holder",
                         "mailbox_change",
-                        "vacated_group");
+                        "vacated_group",
+                        "post_request",
+                        "dialog_request");
     }
 
     static void assertRefused(ThrowingCallable opening, String... words) {

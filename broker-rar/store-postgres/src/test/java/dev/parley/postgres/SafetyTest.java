@@ -6,6 +6,7 @@ import static dev.parley.testing.store.StoreSamples.endpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.engine.sql.CatalogProjection;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoredCatalog;
@@ -66,7 +67,8 @@ class SafetyTest {
                         threads.submit(() -> store.begin().commit(adding(endpoint(), 1))),
                         threads.submit(() -> store.begin().prepare(branch(2), adding(endpoint(), 1))),
                         threads.submit(() -> store.finishPrepared(branch(1), true)),
-                        threads.submit(() -> store.replaceCatalog(new StoredCatalog(1, "next"))),
+                        threads.submit(() ->
+                                store.replaceCatalog(new StoredCatalog(1, "next"), () -> CatalogProjection.EMPTY)),
                         threads.submit(() -> {
                             application.commit();
                             return true;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.BrokerException;
 import dev.parley.engine.mailbox.MailboxIndex;
 import dev.parley.engine.model.Delivered;
+import dev.parley.engine.sql.CatalogProjection;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Budget;
@@ -45,6 +46,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -171,7 +173,7 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public synchronized boolean replaceCatalog(StoredCatalog next) {
+    public synchronized boolean replaceCatalog(StoredCatalog next, Supplier<CatalogProjection> projection) {
         if (next.version() != catalog.version() + 1) {
             return false;
         }

@@ -2,6 +2,7 @@ package dev.parley.sqlite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.sql.CatalogProjection;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.StoredCatalog;
 import java.io.IOException;
@@ -85,7 +86,7 @@ class PrivacyTest {
 
     private static SqliteStore written(Path directory) {
         SqliteStore store = SqliteStore.open(directory);
-        store.replaceCatalog(new StoredCatalog(1, "secret"));
+        store.replaceCatalog(new StoredCatalog(1, "secret"), () -> CatalogProjection.EMPTY);
         return store;
     }
 

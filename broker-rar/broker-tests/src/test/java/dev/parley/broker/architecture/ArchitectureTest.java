@@ -57,9 +57,9 @@ class ArchitectureTest {
     /** The engine's packages, from the bottom up. Each may use only those before it, and the engine's root uses all. */
     private static final List<String> ENGINE_LAYERS = Stream.of(
                     // Values, and the ports to the network and the stores.
-                    "error text undo model listing link table mailbox catalog.name catalog.object store",
+                    "error text undo model sql listing link table mailbox catalog.name catalog.object store",
                     // The definitions, and the bodies that they validate.
-                    "xml catalog catalog.edit catalog.format message vault",
+                    "xml catalog catalog.edit catalog.format projection message vault",
                     // Opening a store, and what all transactions of a node share.
                     "upgrade provider node monitor",
                     // The rules of one dialog.
@@ -69,7 +69,7 @@ class ArchitectureTest {
                     // Dialogs with other brokers.
                     "remote.security remote.relay remote.inbound remote.outbound remote",
                     // What applications, operators and background threads call.
-                    "view inspect transaction sweep repair")
+                    "view inspect transaction intake sweep repair")
             .flatMap(line -> Stream.of(line.split(" ")))
             .map(name -> "dev.parley.engine." + name)
             .toList();
@@ -249,6 +249,8 @@ class ArchitectureTest {
                         .and(not(resideInAnyPackage(
                                 "..engine.store",
                                 "..engine.model",
+                                "..engine.sql",
+                                "..engine.projection",
                                 "..engine.listing",
                                 "..engine.table",
                                 "..engine.mailbox",

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.parley.BrokerException;
 import dev.parley.broker.upgrade.FixtureContents;
 import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.sql.CatalogProjection;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.runtime.Parley;
 import dev.parley.sqlite.Backups;
@@ -114,8 +115,10 @@ class DamagedSqliteTest {
         Path crashed = scratch.resolve("crashed");
         long page = rootOf(file, "message_key");
         try (SqliteStore running = SqliteStore.open(store)) {
-            running.replaceCatalog(new StoredCatalog(
-                    running.catalog().version() + 1, running.catalog().text()));
+            running.replaceCatalog(
+                    new StoredCatalog(
+                            running.catalog().version() + 1, running.catalog().text()),
+                    () -> CatalogProjection.EMPTY);
             copyAsACrashLeavesIt(store, crashed);
         }
         Path copy = crashed.resolve("parley.db");

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.node.Limits;
+import dev.parley.engine.model.Content;
 import dev.parley.testing.CappedHeap;
 import dev.parley.testing.broker.BrokerTest;
 import java.io.IOException;
@@ -39,7 +39,7 @@ class MessageLimitsTest extends BrokerTest {
 
     @Test
     void headersGoAtTheLimitAndAreRefusedPastIt() {
-        String most = "x".repeat(Limits.MAX_ENVELOPE_SIZE - 12);
+        String most = "x".repeat(Content.MAX_ENVELOPE_SIZE - 12);
         Dialog client = client();
         assertRefused(8459, () -> client.send(OutgoingMessage.of("Request").withHeader("h", most + "x")))
                 .hasMessageContaining("take 65537 bytes, and the limit is 65536");

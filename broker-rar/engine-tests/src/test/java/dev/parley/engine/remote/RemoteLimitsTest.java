@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
-import dev.parley.engine.node.Limits;
+import dev.parley.engine.model.Content;
 import dev.parley.testing.CappedHeap;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -25,7 +25,7 @@ class RemoteLimitsTest extends RemoteTest {
     void aMessageArrivesAtBothLimitsAndAScriptCannotSendALargerOne() {
         far.maxBodySize = BODY;
         far.restart();
-        String header = "x".repeat(Limits.MAX_ENVELOPE_SIZE - 12);
+        String header = "x".repeat(Content.MAX_ENVELOPE_SIZE - 12);
         client().send(OutgoingMessage.of("Text", new byte[BODY]).withHeader("h", header));
         ReceivedMessage arrived = far.next();
         assertThat(arrived.body().length).isEqualTo(BODY);

@@ -71,7 +71,7 @@ public final class Quotas {
                         limit,
                         more,
                         "There is room again once messages are received from it, or ",
-                        Queue.altering(queue.name().toString(), lifted(limit))));
+                        Queue.altering(queue.name().toString(), limit.lifted())));
     }
 
     /** Why this much more does not fit into the transmission queue. Empty if it does. */
@@ -118,7 +118,7 @@ public final class Quotas {
                         limit,
                         more,
                         WHEN_DELIVERED,
-                        DatabaseOptions.alteringTransmissionQueue(lifted(limit))))
+                        DatabaseOptions.alteringTransmissionQueue(limit.lifted())))
                 .or(() -> stored.disk()
                         .filter(disk -> !DiskReserve.allowsTransmission(disk, stored.waiting(), own))
                         .map(disk ->
@@ -138,9 +138,5 @@ public final class Quotas {
                 ? "%s has %s, so even when empty it has no room for %d. Raise that, or use %s."
                         .formatted(queue, limit, limit.of(more), lifting)
                 : "%s is full: it has %s. %safter %s.".formatted(queue, limit, whenThereIsRoom, lifting);
-    }
-
-    private static String lifted(Quota.Limit limit) {
-        return limit.option() + " = UNLIMITED";
     }
 }

@@ -58,9 +58,7 @@ public final class Access {
             return true;
         }
         List<Grant> relevant = Stream.concat(
-                        on(object)
-                                .filter(grant ->
-                                        grant.permission() == permission || grant.permission() == Permission.CONTROL),
+                        on(object).filter(grant -> covers(grant.permission(), permission)),
                         on(Securable.DATABASE).filter(grant -> reachesObjects(grant.permission(), permission)))
                 .filter(grant -> grant.principal() == Principal.PUBLIC_ID || same(principal, grant.principal()))
                 .toList();
@@ -131,8 +129,13 @@ public final class Access {
         return onDatabase == Permission.CONTROL || (onDatabase == wanted && wanted != Permission.CONNECT);
     }
 
+    /** Whether a GRANT or a DENY of one permission applies to another. */
+    public static boolean covers(Permission given, Permission wanted) {
+        return given == wanted || given == Permission.CONTROL;
+    }
+
     /** Everyone may use the built-in contracts, such as DEFAULT. */
-    private static boolean isFree(Permission permission, Securable object) {
+    public static boolean isFree(Permission permission, Securable object) {
         return permission == Permission.REFERENCES
                 && object.kind() == Securable.Kind.CONTRACT
                 && object.id() < CatalogObject.FIRST_USER_ID;

@@ -256,10 +256,20 @@ public final class Catalog {
         return services.has(service) || mailboxes.has(service);
     }
 
-    /** A message with no dialog has the type DEFAULT, so a service must accept the DEFAULT contract. */
+    /** For a message of the type DEFAULT with no dialog, a service must accept the DEFAULT contract. */
     public boolean acceptsPlainMessages(int service) {
         return mailboxes.has(service)
                 || (services.has(service) && services.get(service).contracts().contains(BuiltIn.DEFAULT_CONTRACT));
+    }
+
+    /** A message of another type than DEFAULT needs a contract of the service that lets the initiator send it. */
+    public boolean acceptsPlain(int service, MessageType type) {
+        if (type.equals(MessageType.DEFAULT)) {
+            return acceptsPlainMessages(service);
+        }
+        return services.has(service)
+                && services.get(service).contracts().stream()
+                        .anyMatch(id -> contracts.get(id).allows(type, true));
     }
 
     public MailboxIndex mailboxes() {

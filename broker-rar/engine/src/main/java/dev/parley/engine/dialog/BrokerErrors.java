@@ -7,8 +7,8 @@ import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.engine.node.Limits;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -64,6 +64,30 @@ public final class BrokerErrors {
                                 allowed.isEmpty() ? "nothing" : String.join(", ", allowed)));
     }
 
+    public static BrokerException plainNotAccepted(Catalog catalog, int service, MessageType type) {
+        if (!catalog.exists(service)) {
+            return new BrokerException(
+                    ErrorNumber.CONTRACT_NOT_ACCEPTED, "The message's destination has been dropped.");
+        }
+        return type.equals(MessageType.DEFAULT)
+                ? new BrokerException(
+                        ErrorNumber.CONTRACT_NOT_ACCEPTED,
+                        "Service '%s' does not accept contract DEFAULT, which a message with no dialog uses. Add it to the service, or send on a dialog."
+                                .formatted(catalog.nameOf(service)))
+                : new BrokerException(
+                        ErrorNumber.TYPE_NOT_IN_CONTRACT,
+                        "No contract of service '%s' lets the initiator send '%s'. Add such a contract to the service, or use another type."
+                                .formatted(catalog.nameOf(service), type.name()));
+    }
+
+    public static BrokerException tooManyRequests(UUID handle, int count, long bytes) {
+        return new BrokerException(
+                BrokerException.LOCK_TIMEOUT,
+                ("More than %d requests from SQL, or %d bytes of them, wait for dialog %s and must go first. This"
+                                + " transaction is rolled back: run it again once the broker has applied them.")
+                        .formatted(count, bytes, handle));
+    }
+
     public static BrokerException bodyTooBig(MessageType type, int size, int limit, int storeLimit) {
         return new BrokerException(
                 ErrorNumber.TOO_LARGE,
@@ -81,7 +105,7 @@ public final class BrokerErrors {
         return new BrokerException(
                 ErrorNumber.TOO_LARGE,
                 "The headers of a '%s' message take %d bytes, and the limit is %d. Put large values in the body."
-                        .formatted(type.name(), size, Limits.MAX_ENVELOPE_SIZE));
+                        .formatted(type.name(), size, Content.MAX_ENVELOPE_SIZE));
     }
 
     static BrokerException timerAfterLifetime(ConversationEndpoint.Terms terms, long at) {

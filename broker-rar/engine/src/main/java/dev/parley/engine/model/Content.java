@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** A body, and an envelope that only the engine can read. Nobody changes the arrays once they are here. */
 public final class Content {
 
+    /** The most that the headers of one message may take, in bytes. */
+    public static final int MAX_ENVELOPE_SIZE = 64 << 10;
+
     public static final Content EMPTY = new Content(new byte[0], new byte[0]);
 
     private final byte @Nullable [] body;

@@ -13,6 +13,9 @@ public record ConversationEndpoint(Terms terms, UUID group, DialogState state, C
     /** For a time that never comes, and for a schedule key that is not set. */
     public static final long NEVER = Long.MAX_VALUE;
 
+    /** The most characters in the name of a far service. */
+    public static final int MAX_FAR_SERVICE = 256;
+
     /**
      * What never changes.
      *

@@ -25,6 +25,11 @@ public final class Handles {
         return flip(conversation, initiator ? INITIATOR : REMOTE_TARGET);
     }
 
+    /** The reverse of {@link #of}, for an initiator. */
+    public static UUID conversationOfInitiator(UUID handle) {
+        return flip(handle, INITIATOR);
+    }
+
     /**
      * The handle of the dialog's other endpoint in this store: the local far side or the remote endpoint. Applying it
      * twice gives the original.

@@ -8,6 +8,7 @@ import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.format.CatalogFormat;
 import dev.parley.engine.mailbox.MailboxDraft;
+import dev.parley.engine.projection.CatalogProjector;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.engine.store.StoredMailboxes;
@@ -51,7 +52,9 @@ public final class Catalogs {
             Catalog before = current();
             Definitions after = edit.apply(before.definitions());
             if (after.equals(before.definitions())
-                    || store.replaceCatalog(new StoredCatalog(before.version() + 1, CatalogFormat.write(after)))) {
+                    || store.replaceCatalog(
+                            new StoredCatalog(before.version() + 1, CatalogFormat.write(after)),
+                            () -> CatalogProjector.of(after))) {
                 return current();
             }
         }
@@ -127,7 +130,6 @@ public final class Catalogs {
     }
 
     private static Catalog parse(StoredCatalog stored) {
-        return new Catalog(
-                stored.version(), stored.version() == 0 ? Definitions.BUILT_IN : CatalogFormat.read(stored.text()));
+        return new Catalog(stored.version(), CatalogFormat.read(stored));
     }
 }

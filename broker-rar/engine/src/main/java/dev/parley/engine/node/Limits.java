@@ -13,9 +13,6 @@ public record Limits(Duration lockTimeout, int maxBodySize, boolean requireUser,
 
     public static final Limits DEFAULT = new Limits(Duration.ofSeconds(30), 64 << 20);
 
-    /** The most that the headers of one message may take, in bytes. */
-    public static final int MAX_ENVELOPE_SIZE = 64 << 10;
-
     public Limits(Duration lockTimeout, int maxBodySize) {
         this(lockTimeout, maxBodySize, false, TransportSettings.DEFAULT);
     }

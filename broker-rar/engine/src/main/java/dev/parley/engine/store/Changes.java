@@ -6,6 +6,8 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.sql.DialogRequest;
+import dev.parley.engine.sql.PostRequest;
 import dev.parley.engine.table.RowChange;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * @param rows rows to write or delete; one for a group that does not exist is not written
  * @param hidden groups whose present messages no claim is to find, though a later arrival may show them again
  * @param shown groups whose messages claims are to find again, each with its count of failures at zero
+ * @param postsApplied requests from SQL that go, each of which must be there
+ * @param requestsApplied likewise
  */
 public record Changes(
         List<ConversationEndpoint> added,
@@ -49,7 +53,9 @@ public record Changes(
         List<UUID> vacated,
         List<RowChange> rows,
         List<UUID> hidden,
-        List<UUID> shown) {
+        List<UUID> shown,
+        List<PostRequest> postsApplied,
+        List<DialogRequest> requestsApplied) {
 
     /**
      * A new message for an endpoint, whose group the transaction need not hold. It must never become visible for an
@@ -73,7 +79,7 @@ public record Changes(
     public Changes() {
         this(
                 list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(),
-                list(), list(), list());
+                list(), list(), list(), list(), list());
     }
 
     public boolean isEmpty() {
@@ -98,7 +104,9 @@ public record Changes(
                         vacated,
                         rows,
                         hidden,
-                        shown)
+                        shown,
+                        postsApplied,
+                        requestsApplied)
                 .mapToInt(List::size)
                 .sum();
     }

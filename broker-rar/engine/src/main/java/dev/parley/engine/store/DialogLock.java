@@ -1,6 +1,7 @@
 package dev.parley.engine.store;
 
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.sql.RequestedDialog;
 import java.util.UUID;
 
 /** The result of trying to lock a dialog's group. */
@@ -11,6 +12,9 @@ public sealed interface DialogLock {
 
     /** Another transaction holds the group. */
     record Busy(UUID group) implements DialogLock {}
+
+    /** Requests from SQL wait for the dialog, which may not have been begun yet. Nothing is locked. */
+    record Requested(RequestedDialog dialog) implements DialogLock {}
 
     /** There is no such dialog. */
     record Missing() implements DialogLock {}

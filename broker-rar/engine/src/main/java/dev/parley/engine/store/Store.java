@@ -3,6 +3,8 @@ package dev.parley.engine.store;
 import dev.parley.BrokerException;
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.sql.CatalogProjection;
+import dev.parley.engine.sql.RequestStore;
 import dev.parley.engine.table.RowChange;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,8 +50,17 @@ public interface Store extends FailureCounter, AutoCloseable {
     /** Brings {@link #catalog()} and {@link #mailboxes()} up to date. */
     void refreshCatalog();
 
-    /** Stores the next version of the catalog, unless somebody else has. Either way, {@link #catalog()} is current. */
-    boolean replaceCatalog(StoredCatalog next);
+    /**
+     * Stores the next version of the catalog, unless somebody else has. Either way, {@link #catalog()} is current.
+     *
+     * @param projection is stored with it, by a store that has SQL functions
+     */
+    boolean replaceCatalog(StoredCatalog next, Supplier<CatalogProjection> projection);
+
+    /** Empty for a store that has no SQL functions. */
+    default Optional<RequestStore> requests() {
+        return Optional.empty();
+    }
 
     /** The branches that are prepared and not yet finished. */
     List<BranchId> preparedBranches();

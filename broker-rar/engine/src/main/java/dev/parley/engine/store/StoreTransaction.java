@@ -13,6 +13,7 @@ import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.model.Volume;
+import dev.parley.engine.sql.RequestReader;
 import dev.parley.engine.table.Row;
 import dev.parley.engine.table.Table;
 import java.time.Duration;
@@ -45,6 +46,16 @@ public interface StoreTransaction {
 
     /** Locks the group of a dialog if that is free, and reads the dialog under the lock. Never waits. */
     DialogLock tryLockDialog(UUID handle);
+
+    /** As {@link #tryLockDialog}, but locks nothing and says so if requests from SQL wait for the dialog. */
+    default DialogLock tryLockDialogUnlessRequested(UUID handle) {
+        return tryLockDialog(handle);
+    }
+
+    /** Empty for a store that has no SQL functions. */
+    default Optional<RequestReader> requests() {
+        return Optional.empty();
+    }
 
     /**
      * Locks a group id, whether or not such a group exists. A group exists while an endpoint is in it.

@@ -30,6 +30,7 @@ public final class Sweeper {
     private final UncleanStops uncleanStops;
     private final CatalogPruner pruner;
     private final SearchPositions positions;
+    private final Runnable applyRequests;
 
     public Sweeper(
             Store store,
@@ -42,7 +43,9 @@ public final class Sweeper {
             QueueReadership readership,
             UncleanStops uncleanStops,
             CatalogPruner pruner,
-            SearchPositions positions) {
+            SearchPositions positions,
+            Runnable applyRequests) {
+        this.applyRequests = applyRequests;
         this.positions = positions;
         this.pruner = pruner;
         this.store = store;
@@ -71,8 +74,9 @@ public final class Sweeper {
         return more;
     }
 
-    /** Does all that is due now, except in groups that are locked. */
+    /** Does all that is due now, except in groups that are locked. Of the requests from SQL it applies only the first. */
     public synchronized void finish() {
+        applyRequests.run();
         poison.sweep();
         Catalog catalog = catalogs.latest();
         dialogs.all(catalog);

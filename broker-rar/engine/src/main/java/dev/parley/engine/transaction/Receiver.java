@@ -43,6 +43,7 @@ final class Receiver {
     private final UnitOfWork unit;
     private final QueueMonitors monitors;
     private final MessageFinder finder;
+    private final PendingRequests pending;
     private final DeliveryTracker tracker;
     private final BodyLoader bodies;
     private final Redelivery redelivery;
@@ -52,7 +53,13 @@ final class Receiver {
     private boolean needsPolling = true;
 
     Receiver(
-            UnitOfWork unit, DeliveryTracker tracker, BodyLoader bodies, QueueMonitors monitors, MessageFinder finder) {
+            UnitOfWork unit,
+            DeliveryTracker tracker,
+            BodyLoader bodies,
+            QueueMonitors monitors,
+            MessageFinder finder,
+            PendingRequests pending) {
+        this.pending = pending;
         this.unit = unit;
         this.tracker = tracker;
         this.bodies = bodies;
@@ -147,7 +154,7 @@ final class Receiver {
 
     Optional<Received> take(UUID handle, MessageFilter filter, Authorizer authorizer) {
         needsPolling = true;
-        if (unit.tryDialog(handle) != null) {
+        if (!pending.tryLock(handle) || unit.tryDialog(handle) != null) {
             return consumeOne(Optional.empty());
         }
         HeldDialog dialog = authorizer.uses(unit.dialog(handle));
@@ -201,6 +208,11 @@ final class Receiver {
     }
 
     private List<Candidate> fromDialog(Queue queue, UUID handle, boolean polling, Budget budget) {
+        if (!polling) {
+            pending.lock(handle);
+        } else if (!pending.tryLock(handle)) {
+            return List.of();
+        }
         UUID busy = polling ? unit.tryDialog(handle) : null;
         if (busy != null) {
             unit.refuseSelfDeadlock(busy);
@@ -248,7 +260,7 @@ final class Receiver {
     }
 
     private List<Received> consume(List<Candidate> chosen, boolean paced) {
-        List<Candidate> candidates = withBodies(chosen);
+        List<Candidate> candidates = withBodies(pending.withoutEnded(chosen));
         Catalog catalog = unit.catalog();
         marks.markDelivered(candidates);
         List<Received> received = new ArrayList<>(candidates.size());

@@ -1,19 +1,13 @@
 package dev.parley.engine.transaction;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.BrokerException;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
 import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.catalog.name.DefinitionLimits;
 import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.engine.catalog.object.Contract;
-import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
-import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.dialog.TransmissionStatus;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.error.ErrorNumber;
@@ -21,7 +15,6 @@ import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.Content;
-import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.Removal;
@@ -55,16 +48,24 @@ import org.jspecify.annotations.Nullable;
 public final class Statements {
 
     private static final int MAX_GROUP_STATE = 64 << 10;
-    private static final Duration MIN_LIFETIME = Duration.ofSeconds(1);
-    private static final Duration MAX_DURATION = Duration.ofSeconds(Integer.MAX_VALUE);
 
     private final UnitOfWork unit;
     private final Sender sender;
     private final Receiver receiver;
     private final Savepoints savepoints;
+    private final RequestApplier requests;
+    private final PendingRequests pending;
     private Authorizer authorizer;
 
-    Statements(UnitOfWork unit, Sender sender, Receiver receiver, Savepoints savepoints) {
+    Statements(
+            UnitOfWork unit,
+            Sender sender,
+            Receiver receiver,
+            Savepoints savepoints,
+            RequestApplier requests,
+            PendingRequests pending) {
+        this.requests = requests;
+        this.pending = pending;
         this.sender = sender;
 
         this.unit = unit;
@@ -79,42 +80,10 @@ public final class Statements {
     }
 
     public DialogFacts beginDialog(NewDialog dialog) {
-        String from = dialog.from();
-        if (from == null || dialog.to() == null) {
-            throw new BrokerException(
-                    ErrorNumber.SERVICE_NULL, "A dialog needs both its services. Give from(...) and to(...).");
+        if (dialog.relatedDialog() != null) {
+            pending.lock(dialog.relatedDialog());
         }
-        String to = DefinitionLimits.farService(dialog.to());
-        String toBroker = dialog.toBroker() == null ? null : DefinitionLimits.brokerInstance(dialog.toBroker());
-        unit.checkCatalog();
-        // Read before the look-ups, so that a DROP which they miss is a later change, and is applied to the dialog.
-        int reviewedFor = unit.catalog().reviews().forDialogs();
-        Service service = unit.lookUp(Catalog::services, from, ErrorNumber.NO_SUCH_SERVICE, "service");
-        Contract contract =
-                unit.lookUp(Catalog::contracts, dialog.contract(), ErrorNumber.NO_SUCH_CONTRACT, "contract");
-        authorizer.begins(service, contract);
-        long expiresAt = deadline(dialog.lifetime());
-        HeldGroup group = groupFor(dialog);
-        requireOwner(group, service.id(), ErrorNumber.GROUP_OF_OTHER_SERVICE);
-        Catalog catalog = unit.catalog();
-        UUID conversation = unit.newId();
-        UUID handle = Handles.of(conversation, true);
-        ConversationEndpoint.Terms terms = new ConversationEndpoint.Terms(
-                handle,
-                Handles.opposite(handle),
-                conversation,
-                true,
-                service.id(),
-                to,
-                "CURRENT DATABASE".equalsIgnoreCase(toBroker)
-                        ? unit.router(catalog).ownInstance().toString()
-                        : toBroker,
-                contract.id(),
-                catalog.priorityOf(contract.id(), service.id(), to),
-                expiresAt,
-                dialog.encryption());
-        unit.add(HeldDialog.begun(terms, group.id(), reviewedFor));
-        return DialogFacts.of(terms, catalog);
+        return DialogFacts.of(new DialogOpener(unit).begin(dialog, authorizer).terms(), unit.catalog());
     }
 
     public DialogFacts resume(UUID handle) {
@@ -130,6 +99,7 @@ public final class Statements {
     }
 
     public DialogState stateOf(UUID handle) {
+        pending.apply(handle);
         return find(handle)
                 .map(HeldDialog::state)
                 .or(() -> farSide(handle).map(far -> far.ownSide().state()))
@@ -137,6 +107,7 @@ public final class Statements {
     }
 
     public boolean canSend(UUID handle) {
+        pending.apply(handle);
         return find(handle).map(HeldDialog::promiseSend).orElse(false);
     }
 
@@ -163,6 +134,7 @@ public final class Statements {
                     BrokerException.CANNOT_SEND,
                     "The message came with no dialog, so there is none to answer on. Check canSend() first.");
         }
+        handles.forEach(pending::apply);
         handles.forEach(this::dialog);
         sender.send(handles, type, content);
     }
@@ -175,12 +147,12 @@ public final class Statements {
     /** As {@link #post(PlainSend, OutgoingMessage)}, for a content that several messages share. */
     public void post(PlainSend send, Content content) {
         authorizer.sendsTo(send.service());
-        sender.post(send, content, true);
+        sender.post(send, MessageType.DEFAULT.name(), content, Sender.Exemption.NONE);
     }
 
     /** As {@link #post}, for the broker's own message, which needs no permission and ignores a quota. */
     public void postNotice(PlainSend send, OutgoingMessage message) {
-        sender.post(send, Envelope.contentOf(message), false);
+        sender.post(send, MessageType.DEFAULT.name(), Envelope.contentOf(message), Sender.Exemption.QUOTA);
     }
 
     /** Receives the next message that the source's filter selects, if there is one. Never waits. */
@@ -215,7 +187,7 @@ public final class Statements {
     }
 
     public void setTimer(UUID handle, Duration timeout) {
-        if (timeout.isNegative() || timeout.compareTo(MAX_DURATION) > 0) {
+        if (timeout.isNegative() || timeout.compareTo(DialogOpener.MAX_DURATION) > 0) {
             throw ArgumentChecks.invalid("A timer of " + timeout + " is out of range. Give from zero to 68 years.");
         }
         HeldDialog dialog = dialog(handle);
@@ -228,7 +200,8 @@ public final class Statements {
         if (dialog.isEnded()) {
             throw BrokerErrors.wrongState(ErrorNumber.CANNOT_MOVE, "move", dialog.terms(), dialog.state());
         }
-        requireOwner(unit.group(group), dialog.terms().service(), ErrorNumber.MOVE_TO_OTHER_SERVICE);
+        new DialogOpener(unit)
+                .requireOwner(unit.group(group), dialog.terms().service(), ErrorNumber.MOVE_TO_OTHER_SERVICE);
         unit.groupOf(dialog).remove(dialog);
         dialog.moveTo(group);
         unit.add(dialog);
@@ -240,6 +213,7 @@ public final class Statements {
 
     /** Ends a side that no application has asked to end, and sets aside what it has not read. */
     public void endKeepingMessages(UUID handle, Ending ending, String cause) {
+        pending.apply(handle);
         HeldDialog dialog = dialog(handle);
         dialog.endKeepingMessages(
                 ending,
@@ -261,6 +235,7 @@ public final class Statements {
         if (Handles.isPlain(handle) && unit.find(handle).isEmpty()) {
             return;
         }
+        pending.apply(handle);
         if (ending instanceof Ending.WithCleanup
                 && unit.find(handle).isEmpty()
                 && farSide(handle).isPresent()) {
@@ -323,57 +298,28 @@ public final class Statements {
         return find(handle).isPresent() || farSide(handle).isPresent();
     }
 
+    /** For the engine's own work on what SQL has asked for. */
+    public RequestApplier requests() {
+        return requests;
+    }
+
     /** For the engine's own work, which no permission limits. */
     public UnitOfWork unit() {
         return unit;
     }
 
     private HeldDialog dialog(UUID handle) {
+        pending.lock(handle);
         return authorizer.uses(unit.dialog(handle));
     }
 
     private Optional<HeldDialog> find(UUID handle) {
+        pending.lock(handle);
         return unit.find(handle).map(authorizer::uses);
     }
 
     private Optional<RemoteDialog> farSide(UUID handle) {
         return RemoteDialog.of(unit.store(), handle).map(authorizer::uses);
-    }
-
-    private long deadline(@Nullable Duration lifetime) {
-        if (lifetime == null) {
-            return ConversationEndpoint.NEVER;
-        }
-        if (lifetime.compareTo(MIN_LIFETIME) < 0 || lifetime.compareTo(MAX_DURATION) > 0) {
-            throw new BrokerException(
-                    ErrorNumber.LIFETIME_OUT_OF_RANGE,
-                    "A lifetime of " + lifetime + " is out of range. Give from one second to 68 years.");
-        }
-        return unit.now() + lifetime.toMillis();
-    }
-
-    private HeldGroup groupFor(NewDialog dialog) {
-        if (dialog.relatedDialog() != null && dialog.group() != null) {
-            throw ArgumentChecks.invalid(
-                    "A new dialog can be related to a dialog or put in a group. Give only one of them.");
-        }
-        if (dialog.relatedDialog() != null) {
-            return unit.groupOf(unit.dialog(dialog.relatedDialog()));
-        }
-        return dialog.group() != null ? unit.group(dialog.group()) : unit.newGroup();
-    }
-
-    private void requireOwner(HeldGroup group, int service, int errorNumber) {
-        if (!group.admits(service)) {
-            Catalog catalog = unit.catalog();
-            throw new BrokerException(
-                    errorNumber,
-                    "Conversation group %s belongs to service '%s', so a dialog of '%s' cannot join it. Use another group."
-                            .formatted(
-                                    group.id(),
-                                    catalog.nameOf(requireNonNull(group.service())),
-                                    catalog.nameOf(service)));
-        }
     }
 
     private <T> T runAs(Caller caller, Function<Statements, T> work) {

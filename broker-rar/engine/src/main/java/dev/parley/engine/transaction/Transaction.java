@@ -103,7 +103,7 @@ public final class Transaction implements GroupHolders.Holder {
             return result;
         } catch (BrokerException e) {
             reportIfPoolFull(e);
-            if (ROLLBACK_ERRORS.contains(e.errorNumber())) {
+            if (isRolledBackBy(e)) {
                 undo(RollbackCause.excused(e));
             }
             throw e;
@@ -113,6 +113,10 @@ public final class Transaction implements GroupHolders.Holder {
             undo(RollbackCause.excused(e));
             throw e;
         }
+    }
+
+    static boolean isRolledBackBy(BrokerException failure) {
+        return ROLLBACK_ERRORS.contains(failure.errorNumber());
     }
 
     /** Call first if the transaction commits as soon as its statements have returned. */

@@ -8,6 +8,7 @@ import dev.parley.engine.node.Activity;
 import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Lifecycle;
 import dev.parley.engine.node.Signals;
+import dev.parley.engine.node.WantedDialogs;
 import dev.parley.engine.poison.ConsumedMessages;
 import dev.parley.engine.poison.DeliveryTracker;
 import dev.parley.engine.poison.PoisonHandler;
@@ -41,6 +42,7 @@ public final class Transactions {
     private final Activity activity;
     private final BodyBudget bodies;
     private final SearchPositions positions;
+    private final WantedDialogs wanted;
     private final int maxBodySize;
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
 
@@ -56,7 +58,9 @@ public final class Transactions {
             Activity activity,
             BodyBudget bodies,
             SearchPositions positions,
+            WantedDialogs wanted,
             int maxBodySize) {
+        this.wanted = wanted;
         this.positions = positions;
         this.store = store;
         this.lifecycle = lifecycle;
@@ -108,12 +112,12 @@ public final class Transactions {
         DeliveryTracker tracker = poison.track(unit, joined);
         BodyLoader loader = new BodyLoader(locks, bodies);
         MessageFinder finder = new MessageFinder(positions, new Searcher(unit, tracker), store.servesSeveralNodes());
-        Receiver receiver = new Receiver(unit, tracker, loader, monitors, finder);
-        Statements statements = new Statements(
-                unit,
-                new Sender(unit, maxBodySize, store.largestBody()),
-                receiver,
-                new Savepoints(unit.undo(), tracker.marks()));
+        Sender sender = new Sender(unit, validation, maxBodySize, store.largestBody());
+        RequestApplier requests = new RequestApplier(unit, sender);
+        PendingRequests pending = new PendingRequests(unit, requests, wanted);
+        Receiver receiver = new Receiver(unit, tracker, loader, monitors, finder, pending);
+        Statements statements =
+                new Statements(unit, sender, receiver, new Savepoints(unit.undo(), tracker.marks()), requests, pending);
         return new Transaction.Parts(
                 unit, tracker, receiver, loader, statements, () -> new CommitPlanner(unit, validation));
     }

@@ -117,6 +117,7 @@ public final class CommitPlanner {
         reached.addAll(unit.posts().writeTo(changes, unit::newId));
         reached.addAll(removals.reached());
         unit.rows().writeTo(changes);
+        unit.requests().writeTo(changes);
         changes.shown()
                 .forEach(group -> Optional.ofNullable(
                                 requireNonNull(unit.groups().get(group)).service())

@@ -61,6 +61,7 @@ public final class UnitOfWork {
     private boolean catalogChecked;
     private RowBuffer rows;
     private PendingSends posts = new PendingSends(undo);
+    private AppliedRequests requests = new AppliedRequests(undo);
     private Quotas quotas;
 
     public UnitOfWork(
@@ -152,6 +153,10 @@ public final class UnitOfWork {
         return posts;
     }
 
+    public AppliedRequests requests() {
+        return requests;
+    }
+
     /** An object that a statement names. */
     public <T extends CatalogObject> T lookUp(
             Function<Catalog, Index<String, T>> kind, String name, int errorNumber, String noun) {
@@ -211,7 +216,15 @@ public final class UnitOfWork {
         if (dialogs.containsKey(handle)) {
             return null;
         }
-        DialogLock lock = store.tryLockDialog(handle);
+        return take(handle, store.tryLockDialog(handle)) instanceof DialogLock.Busy busy ? busy.group() : null;
+    }
+
+    /** Locks and loads a dialog that is not held yet, if it is free and no request from SQL waits for it. */
+    public DialogLock tryDialogUnlessRequested(UUID handle) {
+        return take(handle, store.tryLockDialogUnlessRequested(handle));
+    }
+
+    private DialogLock take(UUID handle, DialogLock lock) {
         if (lock instanceof DialogLock.Locked locked) {
             if (RemoteEndpoint.is(locked.dialog())) {
                 remotesMet.add(handle);
@@ -219,7 +232,7 @@ public final class UnitOfWork {
                 adopt(locked.dialog());
             }
         }
-        return lock instanceof DialogLock.Busy busy ? busy.group() : null;
+        return lock;
     }
 
     /**
@@ -327,6 +340,7 @@ public final class UnitOfWork {
         rows = new RowBuffer(store, undo);
         quotas = new Quotas(store, undo);
         posts = new PendingSends(undo);
+        requests = new AppliedRequests(undo);
         notices = new DueNotices(dialogs);
         removals.clear();
     }

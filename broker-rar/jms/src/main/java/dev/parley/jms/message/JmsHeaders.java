@@ -1,6 +1,7 @@
 package dev.parley.jms.message;
 
 import dev.parley.engine.message.HeaderKeys;
+import dev.parley.engine.sql.RequestedPost;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -19,7 +20,7 @@ public final class JmsHeaders {
     public static final String DELIVERY_TIME = "JMSDeliveryTime";
     public static final String PRIORITY = "JMSPriority";
 
-    public static final String GROUP_ID = "JMSXGroupID";
+    public static final String GROUP_ID = RequestedPost.GROUP_HEADER;
     public static final String GROUP_SEQUENCE = "JMSXGroupSeq";
     public static final String DELIVERY_COUNT = "JMSXDeliveryCount";
 

@@ -189,6 +189,11 @@ public final class Broker implements AutoCloseable {
             }
             Broker broker = new Broker(engine, environment, sharing.apply(engine));
             broker.background.start(environment.threads(), !(environment.visiting() && store.servesSeveralNodes()));
+            if (!environment.visiting()) {
+                engine.intake()
+                        .map(intake -> new RequestTask(intake, engine.limits().maxBodySize()))
+                        .ifPresent(task -> broker.beforeClosing(task.start(environment.threads())));
+            }
             LOG.info("Parley broker {} is open on {}.", store.brokerId(), store.description());
             Admission.obstacle(engine.catalogs().current()).ifPresent(LOG::warn);
             return broker;

@@ -65,6 +65,11 @@ public record DriverExtension(Object target, Map<String, Method> methods) {
         call("setPrepareThreshold", 0);
     }
 
+    /** The value that the server has last reported for a setting; null if it has not, or the driver does not tell. */
+    public @Nullable String reportedSetting(String name) throws SQLException {
+        return methods.containsKey(key("getParameterStatus", 1)) ? (String) call("getParameterStatus", name) : null;
+    }
+
     /** The payloads of the notifications that have come, or that come within the wait. */
     public List<String> notifications(int waitMillis) throws SQLException {
         List<String> payloads = new ArrayList<>();

@@ -7,6 +7,7 @@ import dev.parley.postgres.connection.Sql;
 import dev.parley.postgres.script.Migration;
 import dev.parley.postgres.script.Routines;
 import dev.parley.postgres.script.Schema;
+import dev.parley.postgres.statement.ProjectionWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,6 +138,7 @@ public record Migrator(Sql sql, Schema schema, String store, boolean byNode) {
             sql.run("UPDATE parley.broker SET converted_to = format");
             new RowConversion(sql).run(progress);
         }
+        new ProjectionWriter(sql).writeStored();
         return true;
     }
 

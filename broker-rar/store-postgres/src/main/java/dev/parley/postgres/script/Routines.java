@@ -16,6 +16,8 @@ import java.util.stream.Collectors;
  * <p>Each is installed under its name plus a digest of the text of them all and of the schema's name, as in {@code
  * claim_0f3a9c41}. So a node can only call the bodies that it was built with, and only bodies that name its own
  * schema's tables. The routines of two releases with one format can exist side by side.
+ *
+ * <p>What applications name is made with CREATE OR REPLACE, and so gets no suffix.
  */
 public final class Routines {
 
@@ -30,7 +32,9 @@ public final class Routines {
                     "paging.sql",
                     "locking.sql",
                     "writing.sql",
-                    "mailboxes.sql")
+                    "mailboxes.sql",
+                    "requests.sql")
+            + SendingFunctions.script()
             + Scripts.fill(TableFunctions.writers())
             + "\nCREATE FUNCTION parley.%s() RETURNS integer LANGUAGE sql AS 'SELECT %d';\n"
                     .formatted(MARKER, Schema.FORMAT);

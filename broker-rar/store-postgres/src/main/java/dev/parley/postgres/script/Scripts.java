@@ -31,6 +31,9 @@ public final class Scripts {
     /** The most bytes that travel in one row. A larger body is fetched in slices. */
     public static final int SLICE = 1 << 20;
 
+    /** PostgreSQL sends and dumps a row as hexadecimal text, which must stay under 1 GiB. */
+    public static final int LARGEST_BODY = 500 << 20;
+
     private static final Pattern CREATED =
             Pattern.compile("(?m)^CREATE (?:UNIQUE )?(TABLE|VIEW|SEQUENCE|TYPE|INDEX|FUNCTION) (?:parley\\.)?(\\w+)");
 
@@ -63,6 +66,11 @@ public final class Scripts {
                     + " FROM parley.message m, LATERAL (SELECT e AS d FROM parley.dialog e"
                     + " WHERE e.handle = m.handle AND e.state IS DISTINCT FROM 'DISCONNECTED_OUTBOUND' LIMIT 1) one";
 
+    // A column for a query of requests "r": the size of those before each.
+    private static final String BYTES_BEFORE =
+            "coalesce(sum(coalesce(octet_length(r.body), 0) + coalesce(octet_length(r.headers::text), 0))"
+                    + " OVER (ORDER BY r.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS bytes_before";
+
     private Scripts() {}
 
     public static List<Part> createdBy(String script) {
@@ -86,6 +94,8 @@ public final class Scripts {
                 .replace("{check settings}", CHECK_SETTINGS)
                 .replace("{keep to budget}", KEEP_TO_BUDGET)
                 .replace("{offer}", OFFER)
+                .replace("{small body}", "CASE WHEN octet_length(r.body) <= " + SLICE + " THEN r.body END")
+                .replace("{bytes before}", BYTES_BEFORE)
                 .replace("{min uuid}", "'00000000-0000-0000-0000-000000000000'::uuid")
                 .replace("{max uuid}", "'ffffffff-ffff-ffff-ffff-ffffffffffff'::uuid")
                 .replace(

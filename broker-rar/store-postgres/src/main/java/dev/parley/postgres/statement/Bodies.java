@@ -67,7 +67,7 @@ public final class Bodies {
     }
 
     /** A large body is never rewritten, so the slices agree though each has its own snapshot. */
-    static Optional<byte[]> fetch(Sql sql, String column, String place, Object... key) throws SQLException {
+    public static Optional<byte[]> fetch(Sql sql, String column, String place, Object... key) throws SQLException {
         byte[] body = new byte[0];
         int at = 0;
         do {

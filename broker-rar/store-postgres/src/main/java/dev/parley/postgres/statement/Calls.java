@@ -15,6 +15,8 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.sql.DialogRequest;
+import dev.parley.engine.sql.PostRequest;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.table.Row;
 import dev.parley.engine.table.RowChange;
@@ -116,6 +118,18 @@ public final class Calls {
         forRows(changes.rows());
         eachGroup("hide_groups", changes.hidden());
         eachGroup("show_groups", changes.shown());
+        each(
+                changes.postsApplied(),
+                row -> 0,
+                rows -> call(
+                        "delete_posts",
+                        List.of(texts(rows, row -> row.post().service()), longs(rows, PostRequest::id))));
+        each(
+                changes.requestsApplied(),
+                row -> 0,
+                rows -> call(
+                        "delete_dialog_requests",
+                        List.of(uuids(rows, row -> row.side().handle()), longs(rows, DialogRequest::id))));
         return this;
     }
 

@@ -2,6 +2,7 @@ package dev.parley.postgres.statement;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.sql.CatalogProjection;
 import dev.parley.engine.store.StoredCatalog;
 import dev.parley.engine.store.StoredMailboxes;
 import dev.parley.engine.table.RowChange;
@@ -68,7 +69,13 @@ public final class CatalogCopy {
         return changed;
     }
 
-    public boolean replace(Sql sql, StoredCatalog next) throws SQLException {
+    public boolean replace(Sql sql, StoredCatalog next, CatalogProjection projection) throws SQLException {
+        boolean replaced = sql.atomically(own -> write(own, next, projection));
+        refresh(sql);
+        return replaced;
+    }
+
+    private static boolean write(Sql sql, StoredCatalog next, CatalogProjection projection) throws SQLException {
         boolean replaced = sql.first(
                         row -> true,
                         "UPDATE parley.broker SET catalog_version = ?, catalog = ? WHERE catalog_version = ? RETURNING parley.enforce_settings()",
@@ -76,7 +83,9 @@ public final class CatalogCopy {
                         next.text(),
                         next.version() - 1)
                 .isPresent();
-        refresh(sql);
+        if (replaced) {
+            new ProjectionWriter(sql).write(next.version(), projection);
+        }
         return replaced;
     }
 

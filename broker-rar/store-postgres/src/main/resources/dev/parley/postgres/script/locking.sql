@@ -273,12 +273,23 @@ BEGIN
 END $$;
 
 -- Returns the dialog if its group could be locked, and otherwise that group's id. No row if there is no such dialog.
-CREATE FUNCTION parley.try_lock_dialog(wanted uuid) RETURNS TABLE (dialog parley.dialog, busy_group uuid) {function} AS $$
+-- With "unless_requested", it locks nothing if requests from SQL wait for the dialog. Those are looked for first, so that
+-- a dialog which is begun meanwhile is not missed.
+CREATE FUNCTION parley.try_lock_dialog(wanted uuid, unless_requested boolean)
+RETURNS TABLE (dialog parley.dialog, busy_group uuid, requested_group uuid, is_new boolean) {function} AS $$
 DECLARE
     found_group uuid;
     locked boolean;
 BEGIN
     {check settings}
+    IF unless_requested THEN
+        SELECT coalesce(r.group_id, (SELECT e.group_id FROM parley.endpoint e WHERE e.handle = wanted)), r.kind = 'BEGIN'
+            INTO requested_group, is_new FROM parley.dialog_request r WHERE r.handle = wanted ORDER BY r.id LIMIT 1;
+        IF requested_group IS NOT NULL THEN
+            RETURN NEXT;
+            RETURN;
+        END IF;
+    END IF;
     LOOP
         SELECT group_id INTO found_group FROM parley.side WHERE handle = wanted;
         EXIT WHEN NOT FOUND;
@@ -287,9 +298,11 @@ BEGIN
         locked := CASE WHEN found_group = wanted THEN parley.try_lock(wanted) END;
         BEGIN
             IF coalesce(locked, parley.try_lock(found_group)) THEN
-                RETURN QUERY SELECT d, NULL::uuid FROM parley.dialog d WHERE d.handle = wanted AND d.group_id IS NOT DISTINCT FROM found_group;
+                RETURN QUERY SELECT d, NULL::uuid, NULL::uuid, false FROM parley.dialog d
+                    WHERE d.handle = wanted AND d.group_id IS NOT DISTINCT FROM found_group;
             ELSE
-                RETURN QUERY SELECT NULL::parley.dialog, group_id FROM parley.side WHERE handle = wanted AND group_id IS NOT DISTINCT FROM found_group;
+                RETURN QUERY SELECT NULL::parley.dialog, group_id, NULL::uuid, false FROM parley.side
+                    WHERE handle = wanted AND group_id IS NOT DISTINCT FROM found_group;
             END IF;
             EXIT WHEN FOUND;
             RAISE SQLSTATE 'PY001';

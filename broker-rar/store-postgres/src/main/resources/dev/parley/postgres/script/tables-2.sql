@@ -200,3 +200,137 @@ CREATE TABLE parley.mailbox_change (
 
 CREATE INDEX remote_retry ON parley.remote_endpoint (retry_at, id) WHERE retry_at IS NOT NULL;
 CREATE INDEX remote_blocked ON parley.remote_endpoint (blocked_rank, id) WHERE blocked_rank IS NOT NULL;
+
+-- What the functions of sending.sql have been asked for. Callers only insert, and the engine deletes each row in the
+-- transaction that applies it. The ids order the calls, so the sequence must not be cached.
+CREATE SEQUENCE parley.request_id;
+
+CREATE TABLE parley.post_request (
+    id bigint NOT NULL DEFAULT nextval('parley.request_id'),
+    made_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    last_change integer NOT NULL,
+    is_text boolean NOT NULL,
+    service text COLLATE "C" NOT NULL,
+    type text NOT NULL,
+    group_key text,
+    headers jsonb,
+    body bytea NOT NULL,
+    PRIMARY KEY (service, id)
+) WITH ({autovacuum}, toast.vacuum_truncate = false);
+
+-- "kind" is BEGIN, SEND or END, and each uses its own group of the last columns. "made_by" is the caller's transaction.
+-- "conversation" is null until the dialog is stored, as the engine derives it from an initiator's handle.
+CREATE TABLE parley.dialog_request (
+    handle uuid NOT NULL,
+    id bigint NOT NULL,
+    made_at timestamptz NOT NULL,
+    made_by xid8 NOT NULL,
+    kind text NOT NULL,
+    conversation uuid,
+    initiator boolean NOT NULL,
+    service text NOT NULL,
+    far_service text NOT NULL,
+    contract text NOT NULL,
+
+    group_id uuid,
+    expires_at timestamptz,
+    last_change integer,
+
+    type text,
+    is_text boolean,
+    headers jsonb,
+    body bytea,
+
+    error_code integer,
+    description text,
+    PRIMARY KEY (handle, id)
+) WITH ({autovacuum}, toast.vacuum_truncate = false);
+
+ALTER TABLE parley.post_request ALTER COLUMN body SET STORAGE EXTERNAL;
+ALTER TABLE parley.dialog_request ALTER COLUMN body SET STORAGE EXTERNAL;
+
+-- The role that calls a function. Inside one that runs as its owner, current_user no longer tells. So each takes an
+-- argument of this type, whose check runs outside it and lets no role name another.
+CREATE DOMAIN parley.caller AS name CONSTRAINT is_the_current_user CHECK (VALUE = current_user);
+
+-- The catalog's projection, which is written with each change of the catalog. CatalogProjection explains these tables.
+CREATE TABLE parley.projection (
+    one boolean PRIMARY KEY CHECK (one),
+    catalog_version bigint NOT NULL,
+    last_change integer NOT NULL,
+    max_body_size integer NOT NULL
+);
+
+INSERT INTO parley.projection VALUES (true, 0, 0, 64 << 20);
+
+CREATE TABLE parley.projected_queue (
+    id integer PRIMARY KEY,
+    schema_name text NOT NULL,
+    name text NOT NULL,
+    quoted text NOT NULL,
+    enabled boolean NOT NULL,
+    retention boolean NOT NULL
+);
+
+CREATE TABLE parley.projected_service (
+    id integer PRIMARY KEY,
+    name text NOT NULL UNIQUE,
+    queue integer NOT NULL,
+    local boolean NOT NULL,
+    takes_default boolean NOT NULL,
+    limited boolean NOT NULL
+);
+
+CREATE TABLE parley.projected_contract (
+    id integer PRIMARY KEY,
+    name text NOT NULL UNIQUE
+);
+
+CREATE TABLE parley.projected_message_type (
+    id integer PRIMARY KEY,
+    name text NOT NULL UNIQUE
+);
+
+CREATE TABLE parley.projected_acceptance (
+    service integer,
+    contract integer,
+    PRIMARY KEY (service, contract)
+);
+
+CREATE TABLE parley.projected_allowance (
+    contract integer,
+    message_type integer,
+    by_initiator boolean NOT NULL,
+    by_target boolean NOT NULL,
+    PRIMARY KEY (contract, message_type)
+);
+
+CREATE TABLE parley.projected_limit (
+    queue integer,
+    option text NOT NULL,
+    most bigint NOT NULL,
+    lifting text NOT NULL
+);
+
+CREATE TABLE parley.projected_user (
+    known_as text PRIMARY KEY,
+    id integer NOT NULL,
+    name text NOT NULL,
+    connects boolean NOT NULL
+);
+
+CREATE TABLE parley.projected_rule (
+    permission text NOT NULL,
+    object integer,
+    user_id integer,
+    precedence integer NOT NULL,
+    allows boolean NOT NULL
+);
+
+CREATE INDEX projected_limit_of_queue ON parley.projected_limit (queue);
+CREATE INDEX projected_user_in_any_case ON parley.projected_user (lower(known_as));
+CREATE INDEX projected_rule_of_object ON parley.projected_rule (object, user_id);
+
+-- As for tally_entry, which has no key either.
+ALTER TABLE parley.projected_limit REPLICA IDENTITY FULL;
+ALTER TABLE parley.projected_rule REPLICA IDENTITY FULL;

@@ -27,7 +27,7 @@ SELECT handle, group_id, owner, NULL FROM parley.message WHERE origin IS NOT NUL
 
 -- A side with the state of its far side, its queue and its group, in one snapshot. It uses subqueries, as a join would
 -- pass the wide row through more steps. "peer" is the far endpoint's service, with every bit flipped if that side has
--- ended.
+-- ended. "requested" is the kind of the last request from SQL that waits for the side.
 CREATE VIEW parley.dialog AS
 SELECT e.*,
     (SELECT CASE p.state WHEN 'DISCONNECTED_OUTBOUND' THEN ~ p.service ELSE p.service END
@@ -36,6 +36,8 @@ SELECT e.*,
         WHERE m.handle = e.handle AND m.box = 0 AND m.sequence >= -1 AND m.kind <> 'APPLICATION'
         ORDER BY m.sequence LIMIT 1) AS closing,
     EXISTS (SELECT FROM parley.parked_group g WHERE g.id = e.group_id OFFSET 0) AS parked,
+    CASE WHEN e.state IS NOT NULL THEN
+        (SELECT r.kind FROM parley.dialog_request r WHERE r.handle = e.handle ORDER BY r.id DESC LIMIT 1) END AS requested,
     (SELECT b.catalog_version FROM parley.broker b WHERE b.one) AS catalog_version,
     (SELECT b.mailbox_version FROM parley.broker b WHERE b.one) AS mailbox_version,
     pg_backend_pid() AS backend

@@ -29,6 +29,7 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.sql.CatalogProjection;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.Claim;
@@ -69,7 +70,8 @@ public abstract class StoreContract extends StoreFixture {
             changes.added().add(endpoint);
             changes.put().add(put(endpoint, message));
         }));
-        assertThat(store.replaceCatalog(new StoredCatalog(1, "text é"))).isTrue();
+        assertThat(store.replaceCatalog(new StoredCatalog(1, "text é"), () -> CatalogProjection.EMPTY))
+                .isTrue();
 
         restart();
 
@@ -83,8 +85,10 @@ public abstract class StoreContract extends StoreFixture {
 
     @Test
     void replacesOnlyTheCatalogThatWasRead() {
-        assertThat(store.replaceCatalog(new StoredCatalog(1, "first"))).isTrue();
-        assertThat(store.replaceCatalog(new StoredCatalog(1, "late"))).isFalse();
+        assertThat(store.replaceCatalog(new StoredCatalog(1, "first"), () -> CatalogProjection.EMPTY))
+                .isTrue();
+        assertThat(store.replaceCatalog(new StoredCatalog(1, "late"), () -> CatalogProjection.EMPTY))
+                .isFalse();
         assertThat(store.catalog().text()).isEqualTo("first");
     }
 

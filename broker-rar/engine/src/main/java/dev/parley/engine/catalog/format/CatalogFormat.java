@@ -2,6 +2,7 @@ package dev.parley.engine.catalog.format;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Definitions;
+import dev.parley.engine.store.StoredCatalog;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.Properties;
@@ -65,5 +66,10 @@ public final class CatalogFormat {
                 BrokerException.STORE_FAILED,
                 "The stored catalog is damaged (" + cause.getMessage() + "). Restore the store from a backup.",
                 cause);
+    }
+
+    /** Version 0 has no text. */
+    public static Definitions read(StoredCatalog stored) {
+        return stored.version() == 0 ? Definitions.BUILT_IN : read(stored.text());
     }
 }

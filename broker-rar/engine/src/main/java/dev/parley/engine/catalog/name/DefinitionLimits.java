@@ -2,12 +2,13 @@ package dev.parley.engine.catalog.name;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.model.ConversationEndpoint;
 
 /** What a name or a number in a definition may be. Each check throws a {@link BrokerException}. */
 public final class DefinitionLimits {
 
     private static final int MAX_NAME = 128;
-    public static final int MAX_FAR_SERVICE = 256;
+
     private static final int MAX_READERS = 32767;
 
     private DefinitionLimits() {}
@@ -34,11 +35,11 @@ public final class DefinitionLimits {
 
     /** Checks the name of a service that may be on another broker. */
     public static String farService(String name) {
-        if (name.isEmpty() || name.length() > MAX_FAR_SERVICE || name.indexOf(0) >= 0) {
+        if (name.isEmpty() || name.length() > ConversationEndpoint.MAX_FAR_SERVICE || name.indexOf(0) >= 0) {
             throw new BrokerException(
                     ErrorNumber.BAD_SERVICE_NAME,
                     "The target service '%s' is no service name. Give 1 to %d characters, none of them NUL."
-                            .formatted(name, MAX_FAR_SERVICE));
+                            .formatted(name, ConversationEndpoint.MAX_FAR_SERVICE));
         }
         return name;
     }

@@ -30,6 +30,11 @@ public record Quota(@Nullable Integer maxMessages, @Nullable Long maxBytes) {
             return of(more) > 0 && of(present) + of(more) > most;
         }
 
+        /** The option that removes this limit. */
+        public String lifted() {
+            return option + " = UNLIMITED";
+        }
+
         @Override
         public String toString() {
             return option + " = " + most;

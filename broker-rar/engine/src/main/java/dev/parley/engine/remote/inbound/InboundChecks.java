@@ -29,11 +29,11 @@ public record InboundChecks(Limits limits, BodyValidation validation) {
                     "A body has %d bytes, and the receiving broker takes bodies of %d. Send it in parts, or raise parley.maxBodySize there."
                             .formatted(bodySize, limits.maxBodySize()));
         }
-        if (fragment.envelopeSize() > Limits.MAX_ENVELOPE_SIZE) {
+        if (fragment.envelopeSize() > Content.MAX_ENVELOPE_SIZE) {
             return refusal(
                     -ErrorNumber.TOO_LARGE,
                     "The headers of a message take %d bytes, and the limit is %d. Put large values in the body."
-                            .formatted(fragment.envelopeSize(), Limits.MAX_ENVELOPE_SIZE));
+                            .formatted(fragment.envelopeSize(), Content.MAX_ENVELOPE_SIZE));
         }
         if (name == null) {
             return Optional.empty();

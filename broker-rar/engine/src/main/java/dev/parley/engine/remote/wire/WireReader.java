@@ -2,7 +2,7 @@ package dev.parley.engine.remote.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.parley.engine.catalog.name.DefinitionLimits;
+import dev.parley.engine.model.ConversationEndpoint;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -82,7 +82,7 @@ public final class WireReader {
 
     /** Reads a name, which must be no longer than a far service's and contain no NUL. */
     String name() {
-        String value = text(DefinitionLimits.MAX_FAR_SERVICE);
+        String value = text(ConversationEndpoint.MAX_FAR_SERVICE);
         require(value.indexOf(0) < 0, "a name has a NUL character");
         return value;
     }

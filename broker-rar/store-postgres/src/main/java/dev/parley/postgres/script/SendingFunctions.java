@@ -1,0 +1,49 @@
+package dev.parley.postgres.script;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.catalog.object.Principal;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.sql.RequestedPost;
+import java.util.List;
+
+/** The script of the functions with which applications send from SQL. */
+final class SendingFunctions {
+
+    private static final List<String> BODY_TYPES = List.of("text", "bytea", "json", "jsonb", "xml");
+
+    private SendingFunctions() {}
+
+    static String script() {
+        String overloads = BODY_TYPES.stream().map(SendingFunctions::withBodyOf).collect(joining("\n"));
+        return String.join(
+                        "\n",
+                        Scripts.read("sending-checks.sql", "sending.sql"),
+                        overloads,
+                        Scripts.read("sending-grants.sql"))
+                .replace("{as owner}", "LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp")
+                .replace("{caller is owner}", "coalesce(pg_has_role(caller, current_user, 'USAGE'), false)")
+                .replace("{dbo}", String.valueOf(Principal.OWNER_ID))
+                .replace(
+                        "{system types}",
+                        MessageType.ERROR.id() + ", " + MessageType.END_DIALOG.id() + ", " + MessageType.TIMER.id())
+                .replace("{group header}", RequestedPost.GROUP_HEADER)
+                .replace("{largest body}", String.valueOf(Scripts.LARGEST_BODY))
+                .replace("{largest envelope}", String.valueOf(Content.MAX_ENVELOPE_SIZE))
+                .replace("{longest far service}", String.valueOf(ConversationEndpoint.MAX_FAR_SERVICE))
+                // Java counts a character beyond the basic plane twice.
+                .replaceAll(
+                        "\\{length in Java of (\\w+)}",
+                        "length(regexp_replace($1, '[\\\\U00010000-\\\\U0010FFFF]', '..', 'g'))");
+    }
+
+    private static String withBodyOf(String type) {
+        boolean text = !type.equals("bytea");
+        return Scripts.read("sending-body.sql")
+                .replace("{type}", type)
+                .replace("{bytes}", text ? "convert_to(body::text, 'UTF8')" : "body")
+                .replace("{is text}", String.valueOf(text));
+    }
+}
