@@ -22,6 +22,7 @@ import dev.parley.engine.node.Lifecycle;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.node.NodeLeases;
+import dev.parley.engine.node.RequestSources;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.node.WantedDialogs;
@@ -84,6 +85,7 @@ public final class Engine implements AutoCloseable {
     private final Lifecycle lifecycle;
     private final StoreReads reads;
     private final Activity activity = new Activity();
+    private final RequestSources requestSources = new RequestSources();
     private final Signals signals;
     private final Alerts alerts;
     private final Catalogs catalogs;
@@ -173,6 +175,7 @@ public final class Engine implements AutoCloseable {
                 wanted,
                 this.limits.maxBodySize());
         intake = store.requests().map(requests -> new RequestIntake(requests, transactions, wanted));
+        store.requests().ifPresent(requests -> requestSources.add(RequestSources.SQL, requests::waiting));
         transport = new TransportTransactions(store, catalogs, clock, ids, limits.transport(), signals, bodies);
         EventNotifier notifier = new EventNotifier(transactions, monitors, clock);
         sweeper = new Sweeper(
@@ -275,6 +278,10 @@ public final class Engine implements AutoCloseable {
         return intake;
     }
 
+    public RequestSources requestSources() {
+        return requestSources;
+    }
+
     public Lifecycle lifecycle() {
         return lifecycle;
     }
@@ -330,7 +337,7 @@ public final class Engine implements AutoCloseable {
                 new DialogInspector(reads, readership, clock),
                 new TransactionInspector(reads, locks()),
                 new TransmissionInspector(reads, clock, this::remote),
-                new MetricsReader(reads, catalogs, activity, clock));
+                new MetricsReader(reads, catalogs, activity, requestSources, clock));
     }
 
     public BrokerRepairs repairs() {

@@ -84,6 +84,15 @@ final class BrokerBean implements BrokerMXBean {
     }
 
     @Override
+    public Map<String, RequestData> getRequests() {
+        Map<String, RequestData> sources = new LinkedHashMap<>();
+        recent().requests()
+                .forEach((source, waiting) -> sources.put(
+                        source, new RequestData(waiting.reachable(), waiting.count(), seconds(waiting.oldest()))));
+        return sources;
+    }
+
+    @Override
     public Map<String, Long> getEndpoints() {
         return byName(recent().endpoints());
     }

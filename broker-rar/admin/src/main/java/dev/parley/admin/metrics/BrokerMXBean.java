@@ -19,11 +19,16 @@ public interface BrokerMXBean {
             long rollbacks,
             long bytes) {}
 
+    /** What waits in one source of requests. The figures are zero if it cannot be reached. */
+    record RequestData(boolean reachable, long waiting, double oldestAgeSeconds) {}
+
     String getHealth();
 
     List<String> getHealthReasons();
 
     Map<String, QueueData> getQueues();
+
+    Map<String, RequestData> getRequests();
 
     Map<String, Long> getEndpoints();
 

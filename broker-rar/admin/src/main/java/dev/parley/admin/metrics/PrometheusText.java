@@ -3,6 +3,7 @@ package dev.parley.admin.metrics;
 import dev.parley.engine.admission.QuotaUse;
 import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.model.Removal;
+import dev.parley.engine.sql.WaitingRequests;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -30,6 +31,7 @@ final class PrometheusText {
         PrometheusText text = new PrometheusText();
         snapshot.queues().forEach(text::addQueue);
         text.addBroker(snapshot);
+        snapshot.requests().forEach(text::addRequests);
         text.addNode(snapshot);
         return text.write();
     }
@@ -78,6 +80,20 @@ final class PrometheusText {
         snapshot.endpoints()
                 .forEach((state, count) ->
                         gauge("endpoints", "Sides of dialogs, by state", Labels.of("state", state.name()), count));
+    }
+
+    /** An unreachable source has no figures, as a zero would say that nothing waits. */
+    private void addRequests(String source, WaitingRequests waiting) {
+        Labels labels = Labels.of("source", source);
+        gauge(
+                "requests_reachable",
+                "1 if the source of requests can be read, else 0",
+                labels,
+                waiting.reachable() ? 1 : 0);
+        if (waiting.reachable()) {
+            gauge("requests_waiting", "Requests that have yet to become messages", labels, waiting.count());
+            gauge("requests_oldest_age_seconds", "Age of the oldest request", labels, seconds(waiting.oldest()));
+        }
     }
 
     private void addUse(String holder, Labels labels, QuotaUse use) {

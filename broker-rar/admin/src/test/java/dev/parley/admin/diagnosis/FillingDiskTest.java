@@ -139,6 +139,7 @@ class FillingDiskTest {
                 now.removals(),
                 now.lockWaits(),
                 0,
+                now.requests(),
                 Optional.empty());
         return new SpaceChecks(large, "PostgreSQL").faults().toList();
     }

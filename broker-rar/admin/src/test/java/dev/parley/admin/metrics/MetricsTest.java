@@ -2,6 +2,7 @@ package dev.parley.admin.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.sql.WaitingRequests;
 import dev.parley.engine.store.Alert;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -51,6 +52,7 @@ class MetricsTest extends MetricsFixture {
     void theManualNamesEveryMetricAndNoOther() throws Exception {
         execute(
                 "ALTER QUEUE Orders WITH MAX_BYTES = 1 MB; ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_MESSAGES = 5)");
+        broker.engine().requestSources().add("shop", () -> WaitingRequests.NONE);
         String page = Files.readString(Path.of("../../docs/operations/monitoring.md"));
         Pattern name = Pattern.compile("parley_[a-z_]+");
 

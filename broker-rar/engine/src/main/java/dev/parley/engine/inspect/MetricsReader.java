@@ -2,6 +2,7 @@ package dev.parley.engine.inspect;
 
 import dev.parley.engine.node.Activity;
 import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.RequestSources;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.engine.store.StoreTransaction;
@@ -14,12 +15,15 @@ public final class MetricsReader {
     private final StoreReads reads;
     private final Catalogs catalogs;
     private final Activity activity;
+    private final RequestSources requests;
     private final InstantSource clock;
 
-    public MetricsReader(StoreReads reads, Catalogs catalogs, Activity activity, InstantSource clock) {
+    public MetricsReader(
+            StoreReads reads, Catalogs catalogs, Activity activity, RequestSources requests, InstantSource clock) {
         this.reads = reads;
         this.catalogs = catalogs;
         this.activity = activity;
+        this.requests = requests;
         this.clock = clock;
     }
 
@@ -31,7 +35,8 @@ public final class MetricsReader {
         long inDoubt = reads.openWork().prepared().stream()
                 .filter(branch -> branch.isInDoubt(inDoubtAfter))
                 .count();
-        return builder.build(activity, clock.millis(), (int) inDoubt, reads.read(StoreTransaction::diskSpace));
+        return builder.build(
+                activity, clock.millis(), (int) inDoubt, requests.waiting(), reads.read(StoreTransaction::diskSpace));
     }
 
     /** Whether messages have arrived or been received on this node since the last call. */

@@ -6,6 +6,7 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.model.DiskSpace;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.node.Activity;
+import dev.parley.engine.sql.WaitingRequests;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,6 +22,7 @@ import java.util.Optional;
  * @param removals how many messages have ever been set aside, or destroyed for each reason; every one has an entry
  * @param lockWaits on this node, since it started
  * @param branchesInDoubt the prepared branches whose process has gone, or whose outcome is overdue
+ * @param requests what waits to become messages, by the name of its source, in order
  * @param disk empty if the store cannot see its disk
  */
 public record MetricsSnapshot(
@@ -31,6 +33,7 @@ public record MetricsSnapshot(
         Map<Removal, Long> removals,
         Activity.LockWaits lockWaits,
         int branchesInDoubt,
+        Map<String, WaitingRequests> requests,
         Optional<DiskSpace> disk) {
 
     /** Messages that wait. If there are none, the age is zero. */

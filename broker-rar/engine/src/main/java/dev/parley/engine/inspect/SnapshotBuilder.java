@@ -13,6 +13,7 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Volume;
 import dev.parley.engine.node.Activity;
+import dev.parley.engine.sql.WaitingRequests;
 import dev.parley.engine.store.StoreStatistics;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,7 +69,12 @@ final class SnapshotBuilder {
         endpoints.replaceAll((state, count) -> Math.max(0, count));
     }
 
-    MetricsSnapshot build(Activity activity, long now, int branchesInDoubt, Optional<DiskSpace> disk) {
+    MetricsSnapshot build(
+            Activity activity,
+            long now,
+            int branchesInDoubt,
+            Map<String, WaitingRequests> requests,
+            Optional<DiskSpace> disk) {
         return new MetricsSnapshot(
                 Instant.ofEpochMilli(now),
                 queueFigures(activity, now),
@@ -80,6 +86,7 @@ final class SnapshotBuilder {
                 removals,
                 activity.lockWaits(),
                 branchesInDoubt,
+                requests,
                 disk);
     }
 
