@@ -6,10 +6,12 @@ import dev.parley.testing.PostgresServer;
 import dev.parley.testing.store.LockContract;
 import dev.parley.testing.store.PlainMessageContract;
 import dev.parley.testing.store.PrepareContract;
+import dev.parley.testing.store.RequestContract;
 import dev.parley.testing.store.RowContract;
 import dev.parley.testing.store.StatisticsContract;
 import dev.parley.testing.store.StoreContract;
 import dev.parley.testing.store.ViewContract;
+import java.util.List;
 import org.junit.jupiter.api.Nested;
 
 class PostgresContractTest {
@@ -85,6 +87,32 @@ class PostgresContractTest {
         @Override
         protected Store open() {
             return Stores.shared(schema, threads);
+        }
+    }
+
+    @Nested
+    class OwnRequests extends RequestContract {
+        @Override
+        protected Store open() {
+            return Stores.own(schema, threads);
+        }
+
+        @Override
+        protected List<String> sql(String query) {
+            return PostgresServer.common().query(schema.qualify(query));
+        }
+    }
+
+    @Nested
+    class SharedRequests extends RequestContract {
+        @Override
+        protected Store open() {
+            return Stores.shared(schema, threads);
+        }
+
+        @Override
+        protected List<String> sql(String query) {
+            return PostgresServer.common().query(schema.qualify(query));
         }
     }
 

@@ -8,6 +8,7 @@ import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
 import dev.parley.Savepoint;
 import dev.parley.XABrokerSession;
+import dev.parley.broker.sql.SqlClient;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
@@ -94,6 +95,39 @@ final class RandomWorkload {
         if (committed) {
             own.add(used.get(0));
             listOf(requests, used.get(0)).addAll(sent);
+        }
+    }
+
+    /** As {@link #request}, with the SQL functions. */
+    void requestFromSql(SqlClient sql, List<UUID> own) {
+        sql.run("BEGIN ISOLATION LEVEL " + any(List.of("READ COMMITTED", "REPEATABLE READ", "SERIALIZABLE")));
+        UUID handle = own.isEmpty() || oneIn(4)
+                ? UUID.fromString(sql.value(
+                        "SELECT parley.begin_dialog('Client', 'Server', 'Talk', ?::uuid)",
+                        oneIn(3) ? any(clientGroups) : null))
+                : any(own);
+        List<String> sent = new ArrayList<>();
+        for (int i = random.nextInt(4); i >= 0; i--) {
+            String text = Long.toHexString(random.nextLong());
+            sql.run("SAVEPOINT before_send");
+            sql.request(handle, text);
+            if (oneIn(6)) {
+                sql.run("ROLLBACK TO before_send");
+            } else {
+                sent.add(text);
+            }
+        }
+        boolean commits = !oneIn(8);
+        String outcome = commits ? "COMMIT" : "ROLLBACK";
+        if (oneIn(3)) {
+            String name = " '" + handle + "'";
+            sql.run("PREPARE TRANSACTION" + name);
+            outcome += " PREPARED" + name;
+        }
+        sql.run(outcome);
+        if (commits) {
+            own.add(handle);
+            listOf(requests, handle).addAll(sent);
         }
     }
 
@@ -216,7 +250,7 @@ final class RandomWorkload {
         }
     }
 
-    private boolean oneIn(int times) {
+    boolean oneIn(int times) {
         return random.nextInt(times) == 0;
     }
 

@@ -5,7 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerSession;
 import dev.parley.admin.BrokerViews;
+import dev.parley.broker.sql.SqlClient;
 import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.postgres.script.Schema;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.config.Settings;
@@ -24,6 +26,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -31,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The guarantees under rollbacks, savepoints, moves, timers, parking and DDL, all at once. */
+/** The guarantees under rollbacks, savepoints, moves, timers, parking, DDL and sends from SQL, all at once. */
 @Timeout(180)
 class RandomWorkloadTest {
 
@@ -43,6 +46,7 @@ class RandomWorkloadTest {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Broker> nodes = new ArrayList<>();
     private final RandomWorkload workload = new RandomWorkload(nodes, SEED);
+    private Supplier<SqlClient> sqlClients = () -> null;
     private volatile boolean over;
 
     @AfterEach
@@ -69,6 +73,7 @@ class RandomWorkloadTest {
                 "schema", PostgresServer.newSchemaName());
         open(settings);
         open(settings);
+        sqlClients = () -> SqlClient.connect(settings.get("store"), new Schema(settings.get("schema")));
         run();
     }
 
@@ -135,10 +140,15 @@ class RandomWorkloadTest {
 
     private Object client() {
         List<UUID> own = new ArrayList<>();
-        for (int step = 1; step <= STEPS; step++) {
-            workload.request(own);
-            if (step % 5 == 0) {
-                workload.changeDefinitions();
+        try (SqlClient sql = sqlClients.get()) {
+            for (int step = 1; step <= STEPS; step++) {
+                workload.request(own);
+                if (sql != null && workload.oneIn(2)) {
+                    workload.requestFromSql(sql, own);
+                }
+                if (step % 5 == 0) {
+                    workload.changeDefinitions();
+                }
             }
         }
         return own;

@@ -17,8 +17,10 @@ import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.transaction.Transactions;
 import dev.parley.engine.work.UnitOfWork;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,10 @@ public final class RequestIntake {
     private final RequestStore store;
     private final Transactions transactions;
     private final WantedDialogs wanted;
+
+    /** The groups that this step has found locked. */
+    private final Set<UUID> busy = new HashSet<>();
+
     private Progress progress = Progress.NONE;
     private @Nullable RuntimeException failure;
 
@@ -72,6 +78,7 @@ public final class RequestIntake {
     public synchronized Progress step(Consumer<RuntimeException> report) {
         progress = Progress.NONE;
         failure = null;
+        busy.clear();
         applyDialogs(wanted.takeAll());
         RequestStore.Work work = store.next(DIALOGS_PER_STEP);
         for (String service : work.services()) {
@@ -82,7 +89,7 @@ public final class RequestIntake {
         if (failure != null) {
             report.accept(failure);
         }
-        return work.more() && progress == Progress.SOME ? Progress.MORE_WAITS : progress;
+        return work.more() ? Progress.MORE_WAITS : progress;
     }
 
     private void applyPosts(String service) {
@@ -114,8 +121,7 @@ public final class RequestIntake {
         }
     }
 
-    private static Volume applySome(
-            Statements statements, Iterator<RequestedDialog> left, List<RequestedDialog> tried) {
+    private Volume applySome(Statements statements, Iterator<RequestedDialog> left, List<RequestedDialog> tried) {
         Volume applied = Volume.NONE;
         while (left.hasNext() && tried.size() < DIALOGS_PER_TRANSACTION && !fillsBatch(applied)) {
             RequestedDialog dialog = left.next();
@@ -125,14 +131,14 @@ public final class RequestIntake {
         return applied;
     }
 
-    private static Volume apply(Statements statements, RequestedDialog dialog) {
+    private Volume apply(Statements statements, RequestedDialog dialog) {
         if (!tryLock(statements.unit(), dialog)) {
             return Volume.NONE;
         }
         List<DialogRequest> requests = readerOf(statements).ofDialog(dialog.handle(), BATCH);
         // If another transaction has begun it since it was listed, it may be in another group by now.
-        if (requests.isEmpty() || dialog.isNew() != (requests.get(0).action() instanceof DialogRequest.Begin)) {
-            return Volume.NONE;
+        if (dialog.isNew() && !requests.isEmpty() && !(requests.get(0).action() instanceof DialogRequest.Begin)) {
+            return apply(statements, new RequestedDialog(dialog.handle(), null, false));
         }
         statements.requests().apply(requests);
         return requests.stream()
@@ -141,10 +147,14 @@ public final class RequestIntake {
                 .reduce(Volume.NONE, Volume::plus);
     }
 
-    private static boolean tryLock(UnitOfWork unit, RequestedDialog dialog) {
+    private boolean tryLock(UnitOfWork unit, RequestedDialog dialog) {
         UUID handle = dialog.handle();
         if (dialog.isNew()) {
-            return unit.tryLock(requireNonNull(dialog.group()));
+            UUID group = requireNonNull(dialog.group());
+            if (!busy.contains(group) && !unit.tryLock(group)) {
+                busy.add(group);
+            }
+            return !busy.contains(group);
         }
         // A dialog that has gone has no group, so its handle stands in as the lock.
         return unit.tryDialog(handle) == null && (unit.held(handle).isPresent() || unit.tryLock(handle));

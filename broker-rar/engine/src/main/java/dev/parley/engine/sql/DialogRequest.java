@@ -26,7 +26,8 @@ public record DialogRequest(long id, Side side, Action action) {
      * @param lifetime what is left of it now, which is negative once it has run out
      * @param lastChange as in {@link PostRequest}
      */
-    public record Begin(UUID group, @Nullable Duration lifetime, int lastChange) implements Action {}
+    public record Begin(UUID group, @Nullable Duration lifetime, boolean encryption, int lastChange)
+            implements Action {}
 
     public record Send(RequestedMessage message) implements Action {}
 

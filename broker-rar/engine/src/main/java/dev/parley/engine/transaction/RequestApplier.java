@@ -106,7 +106,14 @@ public final class RequestApplier {
     private void begin(DialogRequest.Side side, DialogRequest.Begin begin) {
         Duration lifetime = begin.lifetime();
         NewDialog clauses = new NewDialog(
-                side.service(), side.farService(), null, side.contract(), null, begin.group(), lifetime, true);
+                side.service(),
+                side.farService(),
+                null,
+                side.contract(),
+                null,
+                begin.group(),
+                lifetime,
+                begin.encryption());
         long expiresAt = lifetime == null ? ConversationEndpoint.NEVER : unit.now() + lifetime.toMillis();
         HeldDialog dialog = new DialogOpener(unit)
                 .beginRequested(clauses, new DialogOpener.Start(side.conversation(), expiresAt, begin.lastChange()));

@@ -153,6 +153,7 @@ public final class PostgresRequestReader implements RequestReader {
             return new DialogRequest.Begin(
                     Rows.uuid(row, "group_id"),
                     lifetime == null ? null : Duration.ofMillis(lifetime),
+                    row.getBoolean("encryption"),
                     row.getInt("last_change"));
         }
         if (kind.equals("SEND")) {

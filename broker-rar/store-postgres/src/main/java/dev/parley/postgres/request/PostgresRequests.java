@@ -61,7 +61,7 @@ public final class PostgresRequests implements RequestStore {
         requireMigrated.run();
         database.task(sql -> sql.list(
                 row -> true,
-                "UPDATE parley.projection SET max_body_size = ? WHERE max_body_size <> ? RETURNING one",
+                "UPDATE parley.broker SET max_body_size = ? WHERE max_body_size <> ? RETURNING one",
                 bytes,
                 bytes));
     }

@@ -74,6 +74,7 @@ public final class MigrationWait {
         if (found.isEmpty()) {
             sql.checkSettings();
             Sequences.raiseArrivals(sql, store);
+            Sequences.raiseRequestIds(sql);
             RestoreDetector.refresh(sql);
         } else if (!found.equals(obstacles)) {
             LOG.warn("Parley cannot use {} yet. {} {}", store, cause(found), remedy(found));

@@ -32,12 +32,25 @@ public final class Sequences {
             WHERE CASE WHEN has_sequence_privilege(numbers, 'UPDATE') AND has_sequence_privilege(numbers, 'USAGE')
                 THEN pg_sequence_last_value(numbers) IS NULL END""";
 
+    private static final String RAISE_REQUEST_IDS = """
+            SELECT setval('parley.request_id', highest) FROM (SELECT greatest(
+                (SELECT max(id) FROM parley.post_request), (SELECT max(id) FROM parley.dialog_request)) AS highest) stored
+            WHERE CASE WHEN has_sequence_privilege('parley.request_id', 'UPDATE') AND has_sequence_privilege('parley.request_id', 'USAGE')
+                THEN highest > coalesce(pg_sequence_last_value('parley.request_id'), 0) END""";
+
     private record Lag(long highest, boolean mayRaise, String user, String sequence) {}
 
     private Sequences() {}
 
     public static void raiseNodeNumbers(Sql sql) throws SQLException {
         sql.run(RAISE_NODE_NUMBERS);
+    }
+
+    /** Keeps new requests from SQL behind those that a copy holds. */
+    static void raiseRequestIds(Sql sql) throws SQLException {
+        if (RestoreDetector.isCopy(sql)) {
+            sql.run(RAISE_REQUEST_IDS);
+        }
     }
 
     /**

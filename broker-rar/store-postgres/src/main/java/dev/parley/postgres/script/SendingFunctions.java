@@ -14,6 +14,13 @@ final class SendingFunctions {
 
     private static final List<String> BODY_TYPES = List.of("text", "bytea", "json", "jsonb", "xml");
 
+    // A function names its schema's tables. After a rename, that name may be another broker's.
+    private static final String CHECK_SCHEMA = """
+            IF pg_typeof(caller) <> 'parley.caller'::regtype THEN
+                    RAISE SQLSTATE 'PY100' USING MESSAGE =
+                        'Parley error 40005: The schema of this function has been renamed. Start a broker on it once.';
+                END IF;""";
+
     private SendingFunctions() {}
 
     static String script() {
@@ -25,6 +32,7 @@ final class SendingFunctions {
                         Scripts.read("sending-grants.sql"))
                 .replace("{as owner}", "LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp")
                 .replace("{caller is owner}", "coalesce(pg_has_role(caller, current_user, 'USAGE'), false)")
+                .replace("{check schema}", CHECK_SCHEMA)
                 .replace("{dbo}", String.valueOf(Principal.OWNER_ID))
                 .replace(
                         "{system types}",

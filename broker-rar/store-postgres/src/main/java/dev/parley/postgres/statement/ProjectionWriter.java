@@ -33,7 +33,7 @@ public record ProjectionWriter(Sql sql) {
     }
 
     void write(long version, CatalogProjection all) throws SQLException {
-        sql.run("UPDATE parley.projection SET catalog_version = ?, last_change = ?", version, all.lastChange());
+        sql.run("UPDATE parley.broker SET projected_version = ?, last_change = ?", version, all.lastChange());
         write("queue", all.queues(), q -> asList(q.id(), q.schema(), q.name(), q.quoted(), q.enabled(), q.retention()));
         write(
                 "service",

@@ -72,7 +72,7 @@ BEGIN
             ' parley.closing_endpoint, parley.remote_endpoint, parley.close_marker, parley.delivery_attempt,'
             ' parley.running_node, parley.unclean_stop, parley.forced_branch, parley.queue_reader,'
             ' parley.broker_lease, parley.mailbox, parley.mailbox_holder, parley.lapsed_mailbox, parley.mailbox_change,'
-            ' parley.vacated_group, parley.post_request, parley.dialog_request, parley.projection, parley.projected_queue,'
+            ' parley.vacated_group, parley.post_request, parley.dialog_request,  parley.projected_queue,'
             ' parley.projected_service, parley.projected_contract, parley.projected_message_type,'
             ' parley.projected_acceptance, parley.projected_allowance, parley.projected_limit, parley.projected_user,'
             ' parley.projected_rule',

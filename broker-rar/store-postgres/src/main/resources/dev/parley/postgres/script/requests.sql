@@ -49,14 +49,14 @@ END $$;
 CREATE FUNCTION parley.dialog_requests(of_handle uuid, after_id bigint, own_only boolean, most integer, most_bytes bigint)
 RETURNS TABLE (
     id bigint, kind text, conversation uuid, initiator boolean, service text, far_service text, contract text,
-    group_id uuid, lifetime_millis bigint, last_change integer, type text, is_text boolean, headers text, body bytea,
-    error_code integer, description text)
+    group_id uuid, lifetime_millis bigint, encryption boolean, last_change integer, type text, is_text boolean,
+    headers text, body bytea, error_code integer, description text)
 {function} AS $$
 BEGIN
     RETURN QUERY
     SELECT r.id, r.kind, r.conversation, r.initiator, r.service, r.far_service, r.contract, r.group_id,
-        (extract(epoch FROM r.expires_at - clock_timestamp()) * 1000)::bigint, r.last_change, r.type, r.is_text,
-        r.headers::text, {small body}, r.error_code, r.description
+        (extract(epoch FROM r.expires_at - clock_timestamp()) * 1000)::bigint, r.encryption, r.last_change,
+        r.type, r.is_text, r.headers::text, {small body}, r.error_code, r.description
     FROM (SELECT *, {bytes before} FROM parley.dialog_request r
         WHERE r.handle = of_handle AND r.id > after_id AND (NOT own_only OR r.made_by = pg_current_xact_id_if_assigned())
         ORDER BY r.id LIMIT most) r

@@ -3,6 +3,7 @@ CREATE OR REPLACE FUNCTION parley.send(
     handle uuid, message_type text, body {type}, headers jsonb = NULL, caller parley.caller = current_user)
 RETURNS void {as owner} AS $$
 BEGIN
+    {check schema}
     PERFORM parley.sql_send(caller, handle, message_type, {bytes}, {is text}, headers);
 END $$;
 
@@ -11,6 +12,8 @@ CREATE OR REPLACE FUNCTION parley.post(
     caller parley.caller = current_user)
 RETURNS void {as owner} AS $$
 DECLARE
-    done boolean := parley.sql_post(caller, to_service, message_type, {bytes}, {is text}, group_key, headers);
+    done boolean;
 BEGIN
+    {check schema}
+    done := parley.sql_post(caller, to_service, message_type, {bytes}, {is text}, group_key, headers);
 END $$;

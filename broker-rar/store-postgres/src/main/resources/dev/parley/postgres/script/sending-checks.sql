@@ -16,7 +16,7 @@ RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     alike text;
 BEGIN
-    IF (SELECT p.catalog_version <> b.catalog_version FROM parley.projection p, parley.broker b) THEN
+    IF (SELECT projected_version <> catalog_version FROM parley.broker) THEN
         PERFORM parley.sql_refuse(40005, 'The migration of this store is not finished. Start a broker on it once, or run parley-cli migrate.');
     ELSIF wanted IS NULL THEN
         PERFORM parley.sql_refuse(

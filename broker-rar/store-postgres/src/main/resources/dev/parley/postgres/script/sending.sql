@@ -23,7 +23,7 @@ END $$;
 
 CREATE OR REPLACE FUNCTION parley.begin_dialog(
     from_service text, to_service text, contract text = 'DEFAULT', related_group uuid = NULL, lifetime interval = NULL,
-    caller parley.caller = current_user)
+    encryption boolean = true, caller parley.caller = current_user)
 RETURNS uuid {as owner} AS $$
 DECLARE
     request parley.dialog_request;
@@ -31,9 +31,10 @@ DECLARE
     contract_id integer;
     group_owner text;
 BEGIN
+    {check schema}
     SELECT (SELECT s.id FROM parley.projected_service s WHERE s.name = from_service),
         (SELECT c.id FROM parley.projected_contract c WHERE c.name = contract), p.last_change
-    INTO own_id, contract_id, request.last_change FROM parley.projection p;
+    INTO own_id, contract_id, request.last_change FROM parley.broker p;
     IF to_service IS NULL THEN
         PERFORM parley.sql_refuse(8421, 'The service is null. Give its name.');
     ELSIF {length in Java of to_service} NOT BETWEEN 1 AND {longest far service} THEN
@@ -65,6 +66,7 @@ BEGIN
     request.contract := contract;
     request.group_id := coalesce(related_group, parley.sql_new_id());
     request.expires_at := clock_timestamp() + lifetime;
+    request.encryption := encryption IS NOT FALSE;
     PERFORM parley.sql_append(request);
     RETURN request.handle;
 END $$;
@@ -80,7 +82,7 @@ DECLARE
 BEGIN
     SELECT c.id AS contract, CASE WHEN request.initiator THEN a.by_initiator ELSE a.by_target END AS allowed,
         far.queue AS far_queue, far.limited, p.max_body_size
-    INTO facts FROM parley.projection p
+    INTO facts FROM parley.broker p
         LEFT JOIN parley.projected_contract c ON c.name = request.contract
         LEFT JOIN parley.projected_allowance a ON a.contract = c.id AND a.message_type = type_id
         LEFT JOIN parley.projected_service far ON far.name = request.far_service AND far.local;
@@ -107,8 +109,10 @@ CREATE OR REPLACE FUNCTION parley.end_conversation(
     handle uuid, error_code integer = NULL, description text = NULL, caller parley.caller = current_user)
 RETURNS void {as owner} AS $$
 DECLARE
-    request parley.dialog_request := parley.sql_side(caller, handle, 'end');
+    request parley.dialog_request;
 BEGIN
+    {check schema}
+    request := parley.sql_side(caller, handle, 'end');
     IF (error_code IS NULL) <> (description IS NULL) THEN
         PERFORM parley.sql_refuse(8419, 'Ending with an error takes a code and a description. Give both.');
     ELSIF error_code <= 0 THEN
@@ -132,7 +136,7 @@ DECLARE
     size bigint;
 BEGIN
     SELECT s.id, s.queue, s.takes_default, s.limited, p.last_change, p.max_body_size INTO target
-        FROM parley.projected_service s, parley.projection p WHERE s.name = to_service AND p.one;
+        FROM parley.projected_service s, parley.broker p WHERE s.name = to_service AND p.one;
     IF NOT FOUND THEN
         PERFORM parley.sql_refuse_name(8423, 'service', to_service, 'parley.projected_service');
     ELSIF NOT {caller is owner} THEN

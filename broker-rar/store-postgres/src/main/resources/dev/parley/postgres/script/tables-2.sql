@@ -234,6 +234,7 @@ CREATE TABLE parley.dialog_request (
 
     group_id uuid,
     expires_at timestamptz,
+    encryption boolean,
     last_change integer,
 
     type text,
@@ -254,14 +255,9 @@ ALTER TABLE parley.dialog_request ALTER COLUMN body SET STORAGE EXTERNAL;
 CREATE DOMAIN parley.caller AS name CONSTRAINT is_the_current_user CHECK (VALUE = current_user);
 
 -- The catalog's projection, which is written with each change of the catalog. CatalogProjection explains these tables.
-CREATE TABLE parley.projection (
-    one boolean PRIMARY KEY CHECK (one),
-    catalog_version bigint NOT NULL,
-    last_change integer NOT NULL,
-    max_body_size integer NOT NULL
-);
-
-INSERT INTO parley.projection VALUES (true, 0, 0, 64 << 20);
+-- "max_body_size" is the setting of the node that started last.
+ALTER TABLE parley.broker ADD COLUMN projected_version bigint NOT NULL DEFAULT 0,
+    ADD COLUMN last_change integer NOT NULL DEFAULT 0, ADD COLUMN max_body_size integer NOT NULL DEFAULT 67108864;
 
 CREATE TABLE parley.projected_queue (
     id integer PRIMARY KEY,
