@@ -6,6 +6,7 @@ import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.DialogInspector;
 import dev.parley.engine.inspect.MetricsReader;
 import dev.parley.engine.inspect.NodeInspector;
+import dev.parley.engine.inspect.RequestInspector;
 import dev.parley.engine.inspect.TransactionInspector;
 import dev.parley.engine.inspect.TransmissionInspector;
 import dev.parley.engine.intake.RequestIntake;
@@ -175,7 +176,7 @@ public final class Engine implements AutoCloseable {
                 wanted,
                 this.limits.maxBodySize());
         intake = store.requests().map(requests -> new RequestIntake(requests, transactions, wanted));
-        store.requests().ifPresent(requests -> requestSources.add(RequestSources.SQL, requests::waiting));
+        intake.ifPresent(requests -> requestSources.add(RequestSources.SQL, requests::waiting));
         transport = new TransportTransactions(store, catalogs, clock, ids, limits.transport(), signals, bodies);
         EventNotifier notifier = new EventNotifier(transactions, monitors, clock);
         sweeper = new Sweeper(
@@ -337,6 +338,7 @@ public final class Engine implements AutoCloseable {
                 new DialogInspector(reads, readership, clock),
                 new TransactionInspector(reads, locks()),
                 new TransmissionInspector(reads, clock, this::remote),
+                new RequestInspector(reads, leases),
                 new MetricsReader(reads, catalogs, activity, requestSources, clock));
     }
 

@@ -2,6 +2,8 @@ package dev.parley.admin.diagnosis;
 
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.inspect.BrokerInspector;
+import dev.parley.engine.inspect.MetricsSnapshot;
+import dev.parley.engine.sql.WaitingRequests;
 import dev.parley.engine.view.Locks;
 import java.time.Duration;
 import java.util.Comparator;
@@ -50,6 +52,19 @@ public final class Diagnosis {
                 .toList();
     }
 
+    /** For the health check: a sentence for each source that cannot be read, or whose requests have waited five minutes. */
+    public static List<String> stuckRequests(BrokerInspector broker, MetricsSnapshot figures) {
+        Map<String, WaitingRequests> stuck = new LinkedHashMap<>(figures.requests());
+        stuck.values()
+                .removeIf(waiting -> waiting.reachable() && waiting.oldest().compareTo(UNREAD_LIMIT) < 0);
+        return stuck.isEmpty()
+                ? List.of()
+                : new RequestChecks(new Diagnosis(broker).context(), stuck)
+                        .faults()
+                        .map(fault -> "Something holds up " + fault.object() + ". " + fault.cause())
+                        .toList();
+    }
+
     /** The worst first. Empty for a healthy broker. */
     public List<Finding> findings() {
         return unlessMigrationWaits(this::allFaults);
@@ -69,13 +84,12 @@ public final class Diagnosis {
     private Stream<Fault> allFaults() {
         CheckContext context = context();
         List<Locks.Row> holders = broker.transactions().lockHolders();
+        MetricsSnapshot figures = broker.metrics().snapshot(patience);
         return Stream.of(
                         new DisabledObjectChecks(context).faults(),
-                        new SpaceChecks(
-                                        broker.metrics().snapshot(patience),
-                                        broker.node().storeDescription())
-                                .faults(),
+                        new SpaceChecks(figures, broker.node().storeDescription()).faults(),
                         new BacklogChecks(context, () -> holders).faults(),
+                        new RequestChecks(context, figures.requests()).faults(),
                         new HalfEndedDialogChecks(context).faults(),
                         new TransactionChecks(context, holders).faults(),
                         new TransmissionQueueChecks(context).faults(),

@@ -33,6 +33,8 @@ public interface Finding {
         MESSAGE_FAILING,
         /** Messages wait in a queue that nothing reads. */
         NO_READER,
+        /** What SQL or an outbox table has sent does not become messages. */
+        REQUESTS_WAITING,
         /** A transaction has held conversation groups for long. */
         LOCK_HELD,
         /** A prepared XA branch has not been told its outcome. */

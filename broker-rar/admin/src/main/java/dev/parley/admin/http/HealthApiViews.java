@@ -6,7 +6,10 @@ import dev.parley.admin.metrics.Health;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.MetricsSnapshot.QueueFigures;
+import dev.parley.engine.sql.WaitingRequests;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The views of how well the broker is doing. */
@@ -35,23 +38,35 @@ final class HealthApiViews {
 
     private static final ApiTable<QueueTrend.Step> LOAD = HISTORY.and("recentDepths", QueueTrend.Step::recentDepths);
 
+    private static final ApiTable<Map.Entry<String, WaitingRequests>> REQUESTS =
+            ApiTable.<Map.Entry<String, WaitingRequests>>of("source", Map.Entry::getKey)
+                    .and("reachable", source -> source.getValue().reachable())
+                    .and("waiting", source -> known(source).map(WaitingRequests::count))
+                    .and("oldestAgeMillis", source -> known(source).map(WaitingRequests::oldest))
+                    .and("reason", source -> source.getValue().obstacle().map(WaitingRequests.Obstacle::cause));
+
     private HealthApiViews() {}
 
     static Map<String, ApiView<?>> of(BrokerInspector broker, Metrics metrics) {
         return Map.of(
-                "findings", ApiView.whole(FINDINGS, new Diagnosis(broker)::findings),
+                "findings",
+                ApiView.whole(FINDINGS, new Diagnosis(broker)::findings),
+                "requests",
+                ApiView.whole(
+                        REQUESTS,
+                        () -> List.copyOf(metrics.snapshot().requests().entrySet())),
                 "load",
-                        ApiView.whole(
-                                LOAD,
-                                () -> QueueTrend.ofEachQueue(metrics).stream()
-                                        .map(QueueTrend::latest)
-                                        .toList()),
+                ApiView.whole(
+                        LOAD,
+                        () -> QueueTrend.ofEachQueue(metrics).stream()
+                                .map(QueueTrend::latest)
+                                .toList()),
                 "history",
-                        new ApiView<>(
-                                HISTORY,
-                                Set.of("queue"),
-                                (given, role) -> new ApiView.Whole<>(QueueTrend.of(metrics, given.required("queue"))
-                                        .steps())));
+                new ApiView<>(
+                        HISTORY,
+                        Set.of("queue"),
+                        (given, role) -> new ApiView.Whole<>(
+                                QueueTrend.of(metrics, given.required("queue")).steps())));
     }
 
     static Response prometheus(Metrics metrics) {
@@ -63,5 +78,9 @@ final class HealthApiViews {
         return Response.json(
                 health.status() == Health.Status.DOWN ? 503 : 200,
                 Map.of("status", health.status(), "reasons", health.reasons()));
+    }
+
+    private static Optional<WaitingRequests> known(Map.Entry<String, WaitingRequests> source) {
+        return Optional.of(source.getValue()).filter(WaitingRequests::reachable);
     }
 }

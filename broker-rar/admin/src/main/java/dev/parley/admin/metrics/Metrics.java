@@ -110,6 +110,7 @@ public final class Metrics {
                 .filter(queue -> !queue.enabled())
                 .forEach(queue -> reasons.add("The queue " + queue.name() + " is disabled."));
         reasons.addAll(Diagnosis.unreadQueues(broker));
+        reasons.addAll(Diagnosis.stuckRequests(broker, snapshot));
         if (snapshot.branchesInDoubt() > 0) {
             reasons.add("Branches in doubt keep their conversation groups locked: " + snapshot.branchesInDoubt() + ".");
         }

@@ -155,6 +155,15 @@ final class DiagnosedBroker implements AutoCloseable {
         return execute("", onStore(command, arguments));
     }
 
+    /** Runs SQL that names the broker's schema {@code parley}, and returns its first value, if it has one. */
+    String sql(String statement) throws SQLException {
+        try (Connection connection = postgres();
+                Statement sql = connection.createStatement()) {
+            boolean rows = sql.execute(statement.replace("parley.", settings.get("schema") + "."));
+            return rows && sql.getResultSet().next() ? sql.getResultSet().getString(1) : "";
+        }
+    }
+
     static Connection postgres() throws SQLException {
         return DriverManager.getConnection(PostgresServer.common().url(), PostgresServer.USER, null);
     }

@@ -6,12 +6,16 @@ import static dev.parley.admin.http.ServedShop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.Dialog;
+import dev.parley.engine.node.RequestSources;
+import dev.parley.engine.sql.WaitingRequests;
+import dev.parley.engine.sql.WaitingRequests.Obstacle;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -123,6 +127,30 @@ class ConsoleTest extends ApiTest {
         browser.click("Enable");
         browser.shows("InventoryQueue", "Enabled");
         assertThat(shop.session.receive("InventoryQueue").messages()).hasSize(42);
+    }
+
+    @Test
+    void theOverviewShowsTheRequestsThatWaitInEachSource() throws IOException {
+        signIn(READ_ONLY);
+        assertThat(browser.text()).doesNotContain("Requests to send");
+
+        Obstacle down = new Obstacle("Its database does not answer.", "Start it.", Optional.of("secret"));
+        RequestSources sources = shop.broker.engine().requestSources();
+        sources.add(RequestSources.SQL, () -> new WaitingRequests(1200, Duration.ofMinutes(3)));
+        sources.add("billing", () -> WaitingRequests.unreachable(down));
+        sources.add("crm", () -> WaitingRequests.NONE);
+        browser.click("Catalog");
+        browser.click("Queues");
+        browser.shows(
+                "1 finding",
+                "Requests to send",
+                "billing Unreachable – – Its database does not answer.",
+                "crm Reachable 0 – –",
+                "sql Reachable 1,200 3 min");
+        browser.screenshot("requests");
+        assertThat(reader.get("/api/v1/views/findings").body())
+                .contains("billing")
+                .doesNotContain("secret");
     }
 
     @Test

@@ -2,12 +2,15 @@ package dev.parley.admin.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.node.RequestSources;
 import dev.parley.engine.sql.WaitingRequests;
 import dev.parley.engine.store.Alert;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import javax.management.MBeanAttributeInfo;
@@ -126,6 +129,39 @@ class MetricsTest extends MetricsFixture {
         assertThat(metrics.health().status()).isEqualTo(Health.Status.UP);
         broker.engine().alerts().raise(new Alert(Alert.Kind.QUEUE_FAILING, "queue Orders", "All fail.", "Mend it."));
         assertThat(metrics.health()).isEqualTo(new Health(Health.Status.DEGRADED, List.of("All fail.")));
+    }
+
+    @Test
+    void eachSourceOfRequestsIsShownAndOneThatIsStuckDegradesTheHealth() throws Exception {
+        RequestSources sources = broker.engine().requestSources();
+        sources.add("busy", () -> new WaitingRequests(7, Duration.ofSeconds(299)));
+        assertThat(metrics.health().status()).isEqualTo(Health.Status.UP);
+
+        sources.add("late", () -> new WaitingRequests(1, Duration.ofMinutes(5)));
+        Runnable remove = sources.add(
+                "down",
+                () -> WaitingRequests.unreachable(
+                        new WaitingRequests.Obstacle("It is down.", "Start it.", Optional.empty())));
+
+        assertThat(metrics.prometheus().lines().filter(line -> line.matches("parley_requests.*(busy|down).*")))
+                .containsExactlyInAnyOrder(
+                        "parley_requests_reachable{source=\"busy\"} 1.0",
+                        "parley_requests_waiting{source=\"busy\"} 7.0",
+                        "parley_requests_oldest_age_seconds{source=\"busy\"} 299.0",
+                        "parley_requests_reachable{source=\"down\"} 0.0");
+        assertThat(metrics.health().reasons())
+                .containsExactly(
+                        "Something holds up the requests of source 'down'. The source cannot be read. It is down.",
+                        "Something holds up the requests of source 'late'. One has waited for 5 minutes. Nothing is lost.");
+        remove.run();
+        try (AutoCloseable shown = metrics.start(threads)) {
+            TabularData requests = (TabularData) ManagementFactory.getPlatformMBeanServer()
+                    .getAttribute(new ObjectName("dev.parley:type=Broker,id=" + broker.id()), "Requests");
+            assertThat(requests.size()).isEqualTo(2);
+            assertThat(((CompositeData) requests.get(new Object[] {"busy"}).get("value"))
+                            .getAll(new String[] {"reachable", "waiting", "oldestAgeSeconds"}))
+                    .containsExactly(true, 7L, 299.0);
+        }
     }
 
     @Test

@@ -9,4 +9,5 @@ public record BrokerInspector(
         DialogInspector dialogs,
         TransactionInspector transactions,
         TransmissionInspector transmissions,
+        RequestInspector requests,
         MetricsReader metrics) {}

@@ -11,6 +11,7 @@ import dev.parley.engine.sql.RequestReader;
 import dev.parley.engine.sql.RequestStore;
 import dev.parley.engine.sql.RequestedDialog;
 import dev.parley.engine.sql.RequestedMessage;
+import dev.parley.engine.sql.WaitingRequests;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.engine.transaction.Statements;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -53,6 +55,11 @@ public final class RequestIntake {
 
     private Progress progress = Progress.NONE;
     private @Nullable RuntimeException failure;
+
+    /** The last failure since the steps began to go round the dialogs. */
+    private @Nullable RuntimeException failureInRound;
+
+    private volatile @Nullable RuntimeException lastingFailure;
 
     public RequestIntake(RequestStore store, Transactions transactions, WantedDialogs wanted) {
         this.store = store;
@@ -88,8 +95,25 @@ public final class RequestIntake {
         applyDialogs(work.dialogs());
         if (failure != null) {
             report.accept(failure);
+            failureInRound = failure;
+        }
+        if (!work.more()) {
+            lastingFailure = failureInRound;
+            failureInRound = null;
         }
         return work.more() ? Progress.MORE_WAITS : progress;
+    }
+
+    /** What waits, with the failure that the last round of steps has met, if any. */
+    public WaitingRequests waiting() {
+        WaitingRequests waiting = store.waiting();
+        RuntimeException failed = lastingFailure;
+        return failed == null || waiting.count() == 0
+                ? waiting
+                : waiting.heldUpBy(new WaitingRequests.Obstacle(
+                        "Applying some of them fails, and is being retried.",
+                        "Mend the cause of the failure, whose stack trace is in the log.",
+                        Optional.ofNullable(failed.getMessage())));
     }
 
     private void applyPosts(String service) {

@@ -1,6 +1,7 @@
 package dev.parley.engine.node;
 
 import dev.parley.engine.store.StoreTime;
+import dev.parley.engine.table.LeaseRow;
 import java.time.InstantSource;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,11 @@ public final class NodeLeases {
         this.leases = leases;
         clock = leases.clock();
         node = leases.node();
+    }
+
+    /** Whether the holder of a node's lease still renews it. That ends well before the lease lapses. */
+    public static boolean isBeingRenewed(LeaseRow lease, long now) {
+        return now - (lease.expiresAt() - TERM_MILLIS) <= LONGEST_GAP_MILLIS;
     }
 
     /** This node's id, which is new at each start. */

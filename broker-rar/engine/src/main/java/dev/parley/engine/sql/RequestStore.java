@@ -1,6 +1,7 @@
 package dev.parley.engine.sql;
 
 import java.util.List;
+import java.util.Optional;
 
 /** Where a database's SQL functions leave their requests. Thread-safe. */
 public interface RequestStore {
@@ -20,8 +21,10 @@ public interface RequestStore {
      */
     Work next(int dialogs);
 
-    /** Counts the requests, which takes time in proportion to their number. */
+    /** The cost has a bound, so a large count is an estimate. */
     WaitingRequests waiting();
+
+    Optional<OldestRequest> oldest();
 
     /** Has the functions refuse larger bodies. */
     void acceptBodiesUpTo(int bytes);

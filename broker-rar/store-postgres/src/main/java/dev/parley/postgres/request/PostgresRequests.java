@@ -1,5 +1,6 @@
 package dev.parley.postgres.request;
 
+import dev.parley.engine.sql.OldestRequest;
 import dev.parley.engine.sql.RequestStore;
 import dev.parley.engine.sql.RequestedDialog;
 import dev.parley.engine.sql.WaitingRequests;
@@ -9,6 +10,7 @@ import dev.parley.postgres.statement.Rows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresRequests implements RequestStore {
 
     private static final UUID FIRST = new UUID(0, 0);
+    private static final int MOST_COUNTED = 10_000;
 
     private final Database database;
     private final Runnable requireMigrated;
@@ -52,8 +55,20 @@ public final class PostgresRequests implements RequestStore {
         requireMigrated.run();
         return database.task(sql -> sql.first(
                         row -> new WaitingRequests(row.getLong(1), Duration.ofMillis(row.getLong(2))),
-                        "SELECT * FROM parley.waiting_requests()")
+                        "SELECT * FROM parley.waiting_requests(?)",
+                        MOST_COUNTED)
                 .orElseThrow());
+    }
+
+    @Override
+    public Optional<OldestRequest> oldest() {
+        requireMigrated.run();
+        return database.task(sql -> sql.first(
+                row -> new OldestRequest(
+                        row.getString("service"),
+                        row.getObject("dialog", UUID.class),
+                        row.getObject("locked_group", UUID.class)),
+                "SELECT * FROM parley.oldest_request_and_lock()"));
     }
 
     @Override

@@ -24,12 +24,62 @@ BEGIN
     END LOOP;
 END $$;
 
-CREATE FUNCTION parley.waiting_requests(OUT requests bigint, OUT oldest_millis bigint) STABLE {function} AS $$
+-- It costs one seek for each service with posts, and one for all dialogs.
+CREATE FUNCTION parley.oldest_request(OUT made_at timestamptz, OUT service text, OUT handle uuid) STABLE {function} AS $$
+DECLARE
+    head record;
+    at_service text := '';
+BEGIN
+    SELECT r.made_at, r.service, r.handle INTO made_at, service, handle FROM parley.dialog_request r
+        WHERE r.made_at > '-infinity' ORDER BY r.made_at LIMIT 1;
+    LOOP
+        SELECT r.made_at, r.service INTO head FROM parley.post_request r
+            WHERE r.service > at_service ORDER BY r.service, r.id LIMIT 1;
+        EXIT WHEN NOT FOUND;
+        IF made_at IS NULL OR head.made_at < made_at THEN
+            SELECT head.made_at, head.service, NULL INTO made_at, service, handle;
+        END IF;
+        at_service := head.service;
+    END LOOP;
+END $$;
+
+-- Beyond "most_counted" rows of a table, PostgreSQL's statistics give the number.
+CREATE FUNCTION parley.waiting_requests(most_counted integer, OUT requests bigint, OUT oldest_millis bigint)
+STABLE {function} AS $$
 BEGIN
     -- The conditions keep the scans on the indexes, as the tables stay as large as they have once been.
-    SELECT count(*), greatest(0, extract(epoch FROM clock_timestamp() - min(made_at)) * 1000) INTO requests, oldest_millis
-    FROM (SELECT made_at FROM parley.post_request WHERE service > ''
-        UNION ALL SELECT made_at FROM parley.dialog_request WHERE handle > {min uuid}) waiting;
+    SELECT sum(CASE WHEN counted < most_counted THEN counted ELSE greatest(counted, pg_stat_get_live_tuples(of_table)) END)
+    INTO requests FROM (
+        SELECT count(*), 'parley.post_request'::regclass
+        FROM (SELECT FROM parley.post_request WHERE service > '' LIMIT most_counted) posts
+        UNION ALL
+        SELECT count(*), 'parley.dialog_request'::regclass
+        FROM (SELECT FROM parley.dialog_request WHERE handle > {min uuid} LIMIT most_counted) of_dialogs
+    ) waiting(counted, of_table);
+    oldest_millis := greatest(0, extract(epoch FROM clock_timestamp() - (parley.oldest_request()).made_at) * 1000);
+END $$;
+
+-- The oldest request, with its dialog's group if that is locked. It takes no lock to find out: the last holder's id is in
+-- the row's xmax, which lacks the upper half that pg_xact_status wants.
+CREATE FUNCTION parley.oldest_request_and_lock() RETURNS TABLE (service text, dialog uuid, locked_group uuid)
+STABLE {function} AS $$
+DECLARE
+    recent bigint := pg_snapshot_xmax(pg_current_snapshot())::text::bigint;
+BEGIN
+    SELECT o.service, o.handle INTO service, dialog FROM parley.oldest_request() o WHERE o.made_at IS NOT NULL;
+    IF FOUND THEN
+        BEGIN
+            SELECT g.id INTO locked_group FROM parley.conversation_group g
+            WHERE g.id = coalesce(
+                    (SELECT e.group_id FROM parley.endpoint e WHERE e.handle = dialog),
+                    (SELECT r.group_id FROM parley.dialog_request r WHERE r.handle = dialog ORDER BY r.id LIMIT 1))
+                AND pg_xact_status((recent + (g.xmax::text::bigint - recent)::bit(32)::integer)::text::xid8) = 'in progress';
+        EXCEPTION WHEN invalid_parameter_value THEN
+            -- The xmax was a MultiXact's id, which can look like one in the future.
+            locked_group := NULL;
+        END;
+        RETURN NEXT;
+    END IF;
 END $$;
 
 -- One transaction at a time takes a service's posts, which keeps their order. No caller takes this lock.

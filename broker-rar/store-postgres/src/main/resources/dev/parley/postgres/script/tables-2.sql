@@ -247,6 +247,9 @@ CREATE TABLE parley.dialog_request (
     PRIMARY KEY (handle, id)
 ) WITH ({autovacuum}, toast.vacuum_truncate = false);
 
+-- For the metrics. The condition hides the index from other queries, as with endpoint_reviewed.
+CREATE INDEX dialog_request_by_age ON parley.dialog_request (made_at) WHERE made_at > '-infinity';
+
 ALTER TABLE parley.post_request ALTER COLUMN body SET STORAGE EXTERNAL;
 ALTER TABLE parley.dialog_request ALTER COLUMN body SET STORAGE EXTERNAL;
 

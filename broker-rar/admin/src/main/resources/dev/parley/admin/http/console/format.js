@@ -1,10 +1,10 @@
 import {html, link} from './dom.js';
 
 const TONES = {
-  good: ['CONVERSING', 'LOGGED_IN', 'RECEIVES_OCCURRING', 'ENABLED'],
+  good: ['CONVERSING', 'LOGGED_IN', 'RECEIVES_OCCURRING', 'ENABLED', 'REACHABLE'],
   accent: ['READY', 'DELAYED'],
-  warn: ['WARNING', 'IN_TRANSMISSION', 'NOTIFIED', 'DISCONNECTED_INBOUND', 'DISCONNECTED_OUTBOUND'],
-  bad: ['ERROR', 'PARKED', 'DISABLED'],
+  warn: ['WARNING', 'IN_TRANSMISSION', 'NOTIFIED', 'DISCONNECTED_INBOUND', 'DISCONNECTED_OUTBOUND', 'HELD_UP'],
+  bad: ['ERROR', 'PARKED', 'DISABLED', 'UNREACHABLE'],
 };
 const SIZES = ['B', 'KB', 'MB', 'GB', 'TB'];
 const UNITS = [['d', 86_400_000], ['h', 3_600_000], ['min', 60_000], ['s', 1000]];

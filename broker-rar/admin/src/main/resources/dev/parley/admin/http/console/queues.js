@@ -22,6 +22,14 @@ const COLUMNS = [
   {field: 'rollbacksPerSecond', title: 'Rollbacks / s'}, 'readers',
 ];
 
+const sourceStatus = ({reachable, reason}) => badge(reachable ? reason ? 'HELD_UP' : 'REACHABLE' : 'UNREACHABLE');
+
+const REQUEST_COLUMNS = [
+  'source', {field: 'reachable', title: 'Status', cell: sourceStatus}, 'waiting',
+  {field: 'oldestAgeMillis', title: 'Oldest', cell: source => source.waiting ? duration(source.oldestAgeMillis) : '–'},
+  'reason',
+];
+
 async function readQueues() {
   const [broker, load, readers] = await Promise.all([get('broker'), rows('load'), rows('readers')]);
   return {broker, queues: load.map(row => ({...row, readers: readers.filter(reader => reader.queue === row.queue).length}))};
@@ -38,6 +46,7 @@ export const queuesPage = () => [
       tile('In transmission', number(broker.transmissionDepth) + ofQuota(broker.transmissionQuotaUsed))),
     card('All queues', queues.length ? table(queues, COLUMNS) : empty('No queue is defined.'), csvButton('load')),
   ], {class: 'stack'}),
+  viewCard('Requests to send', 'requests', {columns: REQUEST_COLUMNS}),
 ];
 
 const charts = samples => [
