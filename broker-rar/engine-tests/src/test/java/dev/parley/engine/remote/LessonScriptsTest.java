@@ -1,6 +1,7 @@
 package dev.parley.engine.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.DialogListener;
@@ -145,6 +146,53 @@ class LessonScriptsTest {
     }
 
     @Test
+    @Tag("every-store")
+    void withActivationTwice() {
+        LoopbackBroker broker = broker("one");
+        String lessons = use("Town") + TERMS + DESK + READER + """
+                GO
+                CREATE PROCEDURE Lend AS
+                DECLARE @loan UNIQUEIDENTIFIER, @type sysname;
+                WHILE 1 = 1
+                BEGIN
+                    BEGIN TRANSACTION;
+                    WAITFOR (RECEIVE TOP (1) @loan = conversation_handle, @type = message_type_name FROM DeskQueue), TIMEOUT 600000;
+                    IF @@ROWCOUNT = 0 BEGIN ROLLBACK; RETURN; END
+                    IF @type = N'//library/Ask' SEND ON CONVERSATION @loan MESSAGE TYPE [//library/Answer] (N'<Due/>');
+                    ELSE END CONVERSATION @loan;
+                    COMMIT;
+                END
+                GO
+                ALTER QUEUE DeskQueue WITH ACTIVATION (STATUS = ON, PROCEDURE_NAME = Lend, MAX_QUEUE_READERS = 3, EXECUTE AS SELF);
+                GO
+                """ + ASK + "GO\n" + FINISH + """
+                GO
+                SELECT CONCAT(COUNT(*), ' open') FROM sys.conversation_endpoints WHERE state <> 'CD';
+                IF EXISTS (SELECT * FROM sys.objects WHERE name = N'Lend') DROP PROCEDURE Lend;
+                """ + drop("Desk")
+                + drop("Reader") + DROP_TERMS;
+
+        for (int round = 0; round < 2; round++) {
+            assertThat(broker.query(lessons)).endsWith("<Due/>", "0 open");
+            assertNothingIsLeft(broker);
+        }
+    }
+
+    @Test
+    void aSecondRunIsToldThatDropDatabaseDropsNothing() {
+        LoopbackBroker broker = broker("one");
+        broker.query(database("Town") + "CREATE USER Clerk WITHOUT LOGIN;" + TERMS + DESK + READER + ASK);
+
+        for (String again : List.of(TERMS, DESK, "CREATE USER Clerk WITHOUT LOGIN")) {
+            assertThatThrownBy(() -> broker.query(database("Town") + again))
+                    .hasMessageContainingAll(
+                            "[Town] did not start empty", "DROP DATABASE drops nothing", "a new store");
+            assertThatThrownBy(() -> broker.query(use("Town") + again)).hasMessageNotContaining("DATABASE");
+        }
+        assertThat(broker.query("SELECT COUNT(*) FROM DeskQueue")).containsExactly("1");
+    }
+
+    @Test
     @SuppressWarnings("try") // The activation only has to be open.
     void withActivationAListenerTakesThePlaceOfTheProcedure() {
         LoopbackBroker broker = broker("one");
@@ -154,12 +202,12 @@ class LessonScriptsTest {
         ALTER QUEUE DeskQueue WITH ACTIVATION (STATUS = ON, PROCEDURE_NAME = Lend, MAX_QUEUE_READERS = 3, EXECUTE AS SELF);"""))
                 .last()
                 .asString()
-                .contains("[Lend] of queue [dbo].[DeskQueue] never runs");
+                .contains("[Lend] lasts only as long as this session");
         String wait = "WAITFOR (RECEIVE * FROM ReaderQueue), TIMEOUT 1;";
         assertThat(broker.query(wait + ASK + wait + wait))
                 .singleElement()
                 .asString()
-                .contains("messages wait in queue [dbo].[DeskQueue]", "[Lend] never runs");
+                .contains("messages wait in queue [dbo].[DeskQueue]", "[Lend] does not run");
 
         DialogListener lend = delivery -> {
             for (ReceivedMessage message : delivery.messages()) {
@@ -172,7 +220,8 @@ class LessonScriptsTest {
         };
         try (Activation unused = broker.broker.activate(
                 ActivationOptions.parse(Map.of("queue", "DeskQueue")), new PlainListener(lend))) {
-            assertThat(broker.query(FINISH)).containsExactly("<Due/>");
+            assertThat(broker.query("CREATE PROCEDURE Lend AS " + ANSWER.replace("Due", "Wrong") + "GO\n" + FINISH))
+                    .contains("<Due/>");
         }
 
         broker.query(use("Town") + "IF EXISTS (SELECT * FROM sys.objects WHERE name = N'Lend') DROP PROCEDURE Lend;"

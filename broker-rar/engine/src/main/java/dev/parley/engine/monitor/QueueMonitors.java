@@ -58,6 +58,7 @@ public final class QueueMonitors {
         volatile QueueMonitor.State state = QueueMonitor.State.INACTIVE;
         volatile long lastEmptyAt;
         volatile long lastReadAt;
+        volatile long lastConsumerAt;
         volatile long lastActivatedAt;
     }
 
@@ -106,6 +107,19 @@ public final class QueueMonitors {
         }
         mark(notInactive, queue);
         mark(recentlyRead, queue);
+    }
+
+    /** As {@link #received}, for a JMS consumer. It does not register, but reads every few seconds while it listens. */
+    public void consumed(int queue, boolean idle) {
+        received(queue, idle);
+        Watch watch = watch(queue);
+        watch.lastConsumerAt = watch.lastReadAt;
+    }
+
+    /** Whether the queue has a listener or a waiting statement, or has had a JMS consumer after the given time. */
+    boolean isServed(int queue, long since) {
+        Watch watch = watch(queue);
+        return watch.listeners.get() + watch.waiting.get() > 0 || watch.lastConsumerAt > since;
     }
 
     /** Makes the monitors of the queues with no work inactive. Called by the sweeper. */

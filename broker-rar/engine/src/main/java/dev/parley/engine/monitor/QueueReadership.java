@@ -59,6 +59,14 @@ public final class QueueReadership {
         return times;
     }
 
+    /** Whether a listener may be serving the queue. Other nodes do not say what reads it, so any recent read counts. */
+    public boolean isServed(int queue) {
+        long since = clock.millis() - LAG_MILLIS;
+        return monitors.isServed(queue, since)
+                || (store.servesSeveralNodes()
+                        && others().anyMatch(other -> other.queue() == queue && other.readAt() > since));
+    }
+
     /** Stores this node's times. Called by the sweeper. A node that reads no queue writes nothing. */
     public void publish(Catalog catalog) {
         if (!store.servesSeveralNodes()) {

@@ -91,7 +91,8 @@ public final class Callers {
                                         .formatted(name, QualifiedName.quote(name)))));
     }
 
-    static @Nullable Caller executing(Catalog catalog, Queue queue) {
+    /** The user that a queue's EXECUTE AS clause means; null if it has none. */
+    public static @Nullable Caller executing(Catalog catalog, Queue queue) {
         ExecuteAs clause = queue.activation().executeAs();
         if (clause == null) {
             return null;

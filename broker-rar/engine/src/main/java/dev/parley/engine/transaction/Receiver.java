@@ -194,7 +194,7 @@ final class Receiver {
     private Optional<Candidate> scan(ReceiveSource source) {
         Catalog catalog = unit.catalog();
         Optional<Candidate> candidate = finder.selected(source.servicesIn(catalog), requireNonNull(source.filter()));
-        monitors.received(source.queueIn(catalog).id(), candidate.isEmpty());
+        monitors.consumed(source.queueIn(catalog).id(), candidate.isEmpty());
         return candidate;
     }
 

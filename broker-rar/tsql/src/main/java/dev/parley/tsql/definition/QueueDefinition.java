@@ -76,12 +76,17 @@ public record QueueDefinition(
         set(draft, Map.of(option, valueOf(option)));
     }
 
+    /** The activation procedure that the statement names, if any. */
+    public @Nullable String procedure() {
+        return "".equals(options.get(PROCEDURE)) ? null : options.get(PROCEDURE);
+    }
+
     @Override
     public Optional<String> toPort() {
-        return Optional.ofNullable(options.get(PROCEDURE))
-                .filter(procedure -> !procedure.isEmpty())
-                .map(procedure -> "Activation procedure " + procedure + " of queue " + queue.name()
-                        + " never runs. Port it to a message-driven bean or a listener on that queue.");
+        return Optional.ofNullable(procedure())
+                .map(
+                        procedure -> "Activation procedure " + procedure + " of queue " + queue.name()
+                                + " never runs in an application. Port it to a message-driven bean or a listener on that queue.");
     }
 
     private void set(Draft draft, Map<String, String> changes) {

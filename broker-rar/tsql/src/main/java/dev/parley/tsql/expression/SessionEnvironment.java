@@ -21,6 +21,9 @@ public interface SessionEnvironment {
     /** The definitions, with those of the open transaction. */
     Optional<Queue> queue(QualifiedName name);
 
+    /** The object id of one of the session's own procedures. */
+    Optional<Integer> procedureId(QualifiedName name);
+
     /** The name by which the script last called the database. */
     String database();
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that tell of the session, the broker and its catalog. */
@@ -97,31 +98,31 @@ final class SessionFunctions {
     }
 
     private static Optional<Integer> objectId(Functions.Arguments call) {
-        if (call.has(1) && !call.text(1).strip().equalsIgnoreCase("SQ")) {
-            return Optional.empty();
-        }
         QualifiedName name;
         try {
             name = QualifiedName.parse(call.text(0));
         } catch (BrokerException e) {
             return Optional.empty(); // Text that is no valid name gives NULL, not an error.
         }
-        return call.session().queue(name).map(Queue::id);
+        Predicate<String> wanted = type -> !call.has(1) || call.text(1).strip().equalsIgnoreCase(type);
+        return call.session()
+                .queue(name)
+                .map(Queue::id)
+                .filter(id -> wanted.test("SQ"))
+                .or(() -> call.session().procedureId(name).filter(id -> wanted.test("P")));
     }
 
     /**
-     * OBJECTPROPERTY. Scripts use it to ask whether an object is a table or a procedure, but every object of a user's
-     * is a queue.
+     * OBJECTPROPERTY. Scripts use it to ask whether an object is a table or a procedure.
      */
     private static Value objectProperty(Functions.Arguments call) {
         Value builtIn = lookUp(call, "objects", "object_id", call.get(0), "is_ms_shipped");
         if (builtIn.isNull() || call.text(1).equalsIgnoreCase("IsMSShipped")) {
             return builtIn;
         }
-        return Value.of(call.text(1).equalsIgnoreCase("IsQueue")
-                && lookUp(call, "objects", "object_id", call.get(0), "type")
-                        .text()
-                        .equals("SQ"));
+        String type = lookUp(call, "objects", "object_id", call.get(0), "type").text();
+        return Value.of((type.equals("SQ") && call.text(1).equalsIgnoreCase("IsQueue"))
+                || (type.equals("P") && call.text(1).equalsIgnoreCase("IsProcedure")));
     }
 
     private static Value lookUp(Functions.Arguments call, String view, String by, Value key, String wanted) {

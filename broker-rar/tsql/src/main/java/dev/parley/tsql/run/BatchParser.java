@@ -4,6 +4,7 @@ import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.expression.Expression;
 import dev.parley.tsql.expression.Variables;
 import dev.parley.tsql.syntax.Batch;
+import dev.parley.tsql.syntax.ReceiveOrder;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.SqlErrorNumber;
@@ -86,6 +87,24 @@ public final class BatchParser {
             }
         };
         return forRunning(name -> {});
+    }
+
+    /** Parses the body of an activation procedure, which must hold nothing that Parley would refuse or skip. */
+    Statement forProcedure(Consumer<List<String>> tables) {
+        List<SimpleStatement> all = new ArrayList<>();
+        observer = all::add;
+        Statement body = forRunning(tables);
+        if (!parsing.refused.isEmpty()) {
+            throw parsing.refused.get(0).error();
+        }
+        for (SimpleStatement simple : all) {
+            Token verb = simple.tokens().get(0);
+            if (!(simple.statement() instanceof ActionStatement || verb.isAny("SET"))
+                    || verb.isAny("ALTER", "DROP", "BACKUP")) {
+                throw verb.at().error(SqlErrorNumber.NOT_SUPPORTED, "A procedure cannot hold this " + verb.key() + ".");
+            }
+        }
+        return body;
     }
 
     private boolean reachesItsEnd() {

@@ -38,6 +38,20 @@ final class DatabaseParser {
         }
     }
 
+    /** Notes that the script takes a database to be empty. */
+    private record Create(String database, Statement statement) implements Statement {
+        @Override
+        public Flow run(ScriptSession session) {
+            session.databases().create(database);
+            return statement.run(session);
+        }
+
+        @Override
+        public void classify(ScriptClassifier classifier) {
+            statement.classify(classifier);
+        }
+    }
+
     /** Tells a deployment which database the definitions that follow were written for. */
     private record Use(String database, Statement statement) implements Statement {
 
@@ -85,7 +99,11 @@ final class DatabaseParser {
         return new Use(database, named(database, StatementOrigin.of(tokens, start)));
     }
 
-    Statement named(String database, StatementOrigin origin) {
+    Statement create(String database, StatementOrigin origin) {
+        return new Create(database, named(database, origin));
+    }
+
+    private static Statement named(String database, StatementOrigin origin) {
         return new NamingStatement(database, NoticeStatement.skipped(origin, "one broker stands for one database."));
     }
 

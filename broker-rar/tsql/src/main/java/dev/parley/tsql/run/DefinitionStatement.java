@@ -4,10 +4,12 @@ import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
 import dev.parley.tsql.definition.DefinitionContext;
+import dev.parley.tsql.definition.QueueDefinition;
 import dev.parley.tsql.definition.SharedDefinition;
 import dev.parley.tsql.deploy.ScriptClassifier;
 import dev.parley.tsql.deploy.SharedObjects;
 import dev.parley.tsql.syntax.Notice;
+import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.StatementOrigin;
 import java.util.LinkedHashSet;
@@ -33,7 +35,11 @@ record DefinitionStatement(
     @Override
     public Flow run(ScriptSession session) {
         changes.forEach(change -> session.databases().check(change, database));
-        execute(session, changes);
+        try {
+            execute(session, changes);
+        } catch (ScriptError e) {
+            throw session.databases().explain(e, databaseIn(session));
+        }
         return Flow.NEXT;
     }
 
@@ -67,7 +73,10 @@ record DefinitionStatement(
         for (CatalogChange change : all) {
             if (change instanceof Definition definition) {
                 definition.warning(context).ifPresent(notices::add);
-                definition.toPort().ifPresent(notices::add);
+                if (!(definition instanceof QueueDefinition queue
+                        && session.procedures().has(queue.procedure()))) {
+                    definition.toPort().ifPresent(notices::add);
+                }
             }
         }
         notices.forEach(text -> session.output().notice(new Notice(origin.at(), text)));

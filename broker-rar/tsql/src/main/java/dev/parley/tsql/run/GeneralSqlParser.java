@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.DefinitionParser;
 import dev.parley.tsql.definition.DropParser;
@@ -9,11 +10,14 @@ import dev.parley.tsql.syntax.Notice;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.StatementOrigin;
 import dev.parley.tsql.syntax.Token;
+import dev.parley.tsql.syntax.TokenizedBatch;
 import dev.parley.tsql.syntax.Tokens;
+import dev.parley.tsql.views.TableResolver;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CREATE, ALTER and DROP, and the general T-SQL that a broker has no use for, which is skipped or refused. */
@@ -140,7 +144,17 @@ final class GeneralSqlParser {
 
     private Statement other(Token verb) {
         if (verb.isAny("CREATE") && tokens.take("DATABASE")) {
-            return new DatabaseParser(parsing).named(tokens.peek().content(), parsing.skipFrom(start));
+            return new DatabaseParser(parsing).create(tokens.peek().content(), parsing.skipFrom(start));
+        }
+        if (tokens.takeAny("PROCEDURE", "PROC").isPresent()) {
+            tokens.take("IF EXISTS");
+            List<QualifiedName> names = tokens.list(() -> TableResolver.qualified(tokens.dottedName()));
+            return new ProcedureStatement(
+                    names, null, NoticeStatement.skipped(parsing.skipFrom(start), NOT_THE_BROKERS));
+        }
+        if (verb.isAny("DROP") && tokens.is("DATABASE") && !tokens.peek(1).isAny("AUDIT", "ENCRYPTION", "SCOPED")) {
+            return NoticeStatement.skipped(
+                    parsing.skipFrom(start), "it drops nothing, since one broker stands for every database.");
         }
         boolean notifies = verb.isAny("CREATE") && tokens.is("EVENT NOTIFICATION");
         StatementOrigin origin = parsing.skipFrom(start);
@@ -165,17 +179,31 @@ final class GeneralSqlParser {
     /** Skips a procedure, trigger, function or view. As in SQL Server, its body is all the rest of the batch. */
     private Statement body() {
         String noun = tokens.next().key().replaceFirst("^PROC$", "PROCEDURE");
-        String name = String.join(".", tokens.dottedName());
+        List<String> parts = tokens.dottedName();
+        String name = String.join(".", parts);
         StatementOrigin origin = StatementOrigin.of(tokens, start);
+        boolean plain = tokens.take("AS");
+        int first = tokens.place();
         tokens.moveTo(Integer.MAX_VALUE);
         parsing.endsInBody = true;
         String title = noun.charAt(0) + noun.substring(1).toLowerCase(Locale.ROOT) + " " + name;
-        return new NoticeStatement(
+        NoticeStatement skipped = new NoticeStatement(
                 origin.notice(
                         "Skipped",
-                        "Parley never runs a body. This one takes the rest of its batch, to line "
+                        "Parley does not run its body, which takes the rest of its batch, to line "
                                 + tokens.at().line() + "."),
                 noun.equals("VIEW") ? null : new Notice(origin.at(), PortingAdvice.ofBody(title, tokens.since(start))));
+        if (!noun.equals("PROCEDURE")) {
+            return skipped;
+        }
+        List<Token> body = Stream.concat(tokens.since(first).stream(), Stream.of(tokens.peek()))
+                .toList();
+        return new ProcedureStatement(
+                List.of(TableResolver.qualified(parts)),
+                plain && body.stream().anyMatch(token -> token.isAny("RECEIVE"))
+                        ? new TokenizedBatch(body, "", tokens.surroundings())
+                        : null,
+                skipped);
     }
 
     private Statement option() {

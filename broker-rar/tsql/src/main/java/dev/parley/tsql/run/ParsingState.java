@@ -3,6 +3,7 @@ package dev.parley.tsql.run;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.tsql.expression.Variables;
 import dev.parley.tsql.query.ExpressionParser;
+import dev.parley.tsql.syntax.ReceiveOrder;
 import dev.parley.tsql.syntax.ScriptError;
 import dev.parley.tsql.syntax.ScriptPosition;
 import dev.parley.tsql.syntax.StatementEnd;

@@ -18,9 +18,11 @@ import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variables;
 import dev.parley.tsql.session.ActivationNotices;
 import dev.parley.tsql.session.Cursor;
+import dev.parley.tsql.session.ProcedureRun;
 import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.session.ScriptTransaction;
 import dev.parley.tsql.session.SessionOutput;
+import dev.parley.tsql.session.SessionProcedures;
 import dev.parley.tsql.session.SessionUsers;
 import dev.parley.tsql.session.SessionWaiter;
 import dev.parley.tsql.syntax.Batch;
@@ -49,7 +51,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     private static final int MOST_NESTING = 8;
 
     private final ScriptBroker broker;
-    private final SessionWaiter waiting;
+    private final SessionProcedures procedures;
     private final SessionOutput output;
     private final SessionUsers users;
     private final ScriptTransaction transactions;
@@ -70,11 +72,12 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     private ScriptSession(
             ScriptBroker broker, Caller caller, SessionWaiter waiting, SessionOutput output, boolean definitionsOnly) {
         this.broker = broker;
-        this.waiting = waiting;
+
         this.output = output;
         users = new SessionUsers(broker.catalogs(), caller);
         transactions = new ScriptTransaction(broker, users, definitionsOnly);
-        activationNotices = new ActivationNotices(broker, users, output);
+        procedures = new SessionProcedures(broker, transactions, waiting, output);
+        activationNotices = new ActivationNotices(broker, users, procedures, output);
     }
 
     /**
@@ -110,7 +113,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     public void run(Batch batch, Variables variables) {
         try {
             new BatchParser(TokenizedBatch.of(batch), variables)
-                    .forRunning(name -> tables(catalog(), Optional.empty()).find(name))
+                    .forRunning(this::requireTable)
                     .run(this);
         } catch (ScriptError e) {
             lastError = e.errorNumber();
@@ -122,6 +125,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
             }
             throw e;
         }
+        procedures.activate();
     }
 
     /** Marks this as the session of a start-up script, which must not enable a restored copy. */
@@ -163,6 +167,11 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     @Override
     public Optional<Queue> queue(QualifiedName name) {
         return transactions.definitions().queue(name);
+    }
+
+    @Override
+    public Optional<Integer> procedureId(QualifiedName name) {
+        return Optional.ofNullable(procedures.ids().get(name));
     }
 
     Catalog catalog() {
@@ -254,6 +263,25 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         }
     }
 
+    /** A procedure may run as dbo, so nobody else can make one. Nor could a rollback take it back. */
+    boolean mayKeepProcedures() {
+        return !unattended
+                && transactions.storesEachDefinition()
+                && users.current().isOwner();
+    }
+
+    Statement parseProcedure(TokenizedBatch body) {
+        return new BatchParser(body, new Variables()).forProcedure(this::requireTable);
+    }
+
+    /** Runs an activation procedure in a session of its own, whose results and PRINTs go to this one's output. */
+    void runProcedure(TokenizedBatch body, Caller user, ProcedureRun run) {
+        try (ScriptSession own = new ScriptSession(broker, user, run, output.withoutNotices(), false)) {
+            own.database = database;
+            run.execute(own.transactions, () -> own.parseProcedure(body).run(own));
+        }
+    }
+
     boolean test(ScriptPosition at, Expression condition) {
         boolean[] holds = {false};
         perform(at, () -> holds[0] = condition.in(scope()).isTrue());
@@ -323,12 +351,16 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         return activationNotices;
     }
 
+    SessionProcedures procedures() {
+        return procedures;
+    }
+
     SessionUsers users() {
         return users;
     }
 
     SessionWaiter waiting() {
-        return waiting;
+        return procedures;
     }
 
     SessionOutput output() {
@@ -357,7 +389,12 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         });
     }
 
+    private void requireTable(List<String> name) {
+        tables(catalog(), Optional.empty()).find(name);
+    }
+
     private TableResolver tables(Catalog catalog, Optional<OwnChanges.Source> own) {
-        return new TableResolver(broker.catalogs(), broker.views(), users.authorizer(), catalog, database, own);
+        return new TableResolver(
+                broker.catalogs(), broker.views(), users.authorizer(), catalog, database, procedures.ids(), own);
     }
 }

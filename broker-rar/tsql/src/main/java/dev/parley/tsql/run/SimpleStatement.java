@@ -29,7 +29,7 @@ record SimpleStatement(List<Token> tokens, Statement statement) implements State
         statement.classify(classifier);
         Token verb = tokens.get(0);
         GuardTracker guards = classifier.guards();
-        if (statement instanceof NoticeStatement && verb.isAny("CREATE")) {
+        if ((statement instanceof NoticeStatement || statement instanceof ProcedureStatement) && verb.isAny("CREATE")) {
             defineForeign(guards);
         } else if (verb.isAny("GOTO", "THROW")) {
             guards.exit(verb.at(), Reach.REST_OF_BATCH);

@@ -14,12 +14,15 @@ import java.util.Set;
 public final class ActivationNotices {
     private final ScriptBroker broker;
     private final SessionUsers users;
+    private final SessionProcedures procedures;
     private final SessionOutput output;
     private final Set<Integer> told = new HashSet<>();
 
-    public ActivationNotices(ScriptBroker broker, SessionUsers users, SessionOutput output) {
+    public ActivationNotices(
+            ScriptBroker broker, SessionUsers users, SessionProcedures procedures, SessionOutput output) {
         this.broker = broker;
         this.users = users;
+        this.procedures = procedures;
         this.output = output;
     }
 
@@ -43,12 +46,15 @@ public final class ActivationNotices {
                                 "Nothing was received, and messages wait in queue " + queue.name()
                                         + ". Its activation procedure "
                                         + queue.activation().procedure()
-                                        + " never runs in Parley: a message-driven bean, a listener or a RECEIVE must read them."));
+                                        + " does not run, as this session does not have it. Create it in the same run, or have a message-driven bean, a listener or a RECEIVE read them."));
             }
         }
     }
 
     private boolean isUntold(Queue queue, QualifiedName awaited) {
-        return queue.activation().procedure() != null && !queue.name().equals(awaited) && !told.contains(queue.id());
+        return queue.activation().procedure() != null
+                && !procedures.has(queue.activation().procedure())
+                && !queue.name().equals(awaited)
+                && !told.contains(queue.id());
     }
 }

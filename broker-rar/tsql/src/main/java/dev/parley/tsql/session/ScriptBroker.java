@@ -2,6 +2,7 @@ package dev.parley.tsql.session;
 
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.engine.Engine;
+import dev.parley.engine.monitor.QueueReadership;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.sweep.Sweeper;
 import dev.parley.engine.transaction.Transactions;
@@ -20,6 +21,7 @@ public record ScriptBroker(
         BrokerRepairs repairs,
         Vault vault,
         Sweeper sweeper,
+        QueueReadership readership,
         InstantSource clock,
         Supplier<UUID> ids) {
 
@@ -31,6 +33,7 @@ public record ScriptBroker(
                 engine.repairs(),
                 engine.vault(),
                 engine.sweeper(),
+                engine.readership(),
                 engine.clock(),
                 engine.ids());
     }

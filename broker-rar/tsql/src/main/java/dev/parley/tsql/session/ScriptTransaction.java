@@ -39,6 +39,9 @@ public final class ScriptTransaction {
     private boolean conversing;
     private boolean doomed;
     private boolean together;
+    private boolean hasConversed;
+    private boolean excusesRollbacks;
+    private @Nullable RollbackCause lastRollback;
 
     /**
      * Starts with no transaction open.
@@ -58,6 +61,25 @@ public final class ScriptTransaction {
 
     public boolean isOpen() {
         return open != null;
+    }
+
+    @Nullable
+    Transaction current() {
+        return open;
+    }
+
+    /** Whether the session has ever run a conversation statement. */
+    boolean hasConversed() {
+        return hasConversed;
+    }
+
+    /** From now on, no rollback counts as a failure of the messages. */
+    void excuseRollbacks() {
+        excusesRollbacks = true;
+    }
+
+    Optional<RollbackCause> lastRollback() {
+        return Optional.ofNullable(lastRollback);
     }
 
     /** As XACT_STATE() gives it. */
@@ -162,7 +184,9 @@ public final class ScriptTransaction {
         reset();
         if (transaction != null) {
             // An interruption does not count as a failure of the messages.
-            transaction.rollback(Thread.currentThread().isInterrupted() ? RollbackCause.excused(why.reason()) : why);
+            boolean excused = excusesRollbacks || Thread.currentThread().isInterrupted();
+            lastRollback = why;
+            transaction.rollback(excused ? RollbackCause.excused(why.reason()) : why);
             finishDueWork();
         }
     }
@@ -197,6 +221,7 @@ public final class ScriptTransaction {
 
     public <T> T call(Function<Statements, T> work) {
         requireScript("A conversation statement");
+        hasConversed = true;
         if (open == null) {
             T result = broker.transactions().runAlone(Statements.as(users.current(), work));
             finishDueWork();

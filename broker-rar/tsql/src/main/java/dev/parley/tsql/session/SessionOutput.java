@@ -17,4 +17,23 @@ public interface SessionOutput {
     void print(String text);
 
     void notice(Notice notice);
+
+    /** This output for results and PRINT only. */
+    default SessionOutput withoutNotices() {
+        SessionOutput all = this;
+        return new SessionOutput() {
+            @Override
+            public void result(Table rows) {
+                all.result(rows);
+            }
+
+            @Override
+            public void print(String text) {
+                all.print(text);
+            }
+
+            @Override
+            public void notice(Notice notice) {}
+        };
+    }
 }

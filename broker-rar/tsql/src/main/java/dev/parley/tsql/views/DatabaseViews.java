@@ -1,13 +1,14 @@
 package dev.parley.tsql.views;
 
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.CatalogObject;
 import dev.parley.engine.catalog.object.Principal;
-import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.SchemaCollection;
 import dev.parley.tsql.expression.SessionEnvironment;
 import dev.parley.tsql.expression.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of the database around the broker, as far as a script's IF EXISTS needs them. */
-record DatabaseViews(Catalog catalog, String database, UUID instance) {
+record DatabaseViews(Catalog catalog, String database, UUID instance, Map<QualifiedName, Integer> procedures) {
 
     private static final String OBJECT =
             "name object_id principal_id schema_id parent_object_id parent_id type type_desc is_ms_shipped";
@@ -31,15 +32,18 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
                         .over(List.of(database));
             case "sys.objects", "sys.all_objects" ->
                 SchemaObject.columns(catalog, Function.<SchemaObject>identity())
-                        .reading(needs -> Stream.concat(
-                                catalog.queues().all().stream().map(queue -> SchemaObject.of(catalog, queue)),
-                                PartitionViews.tables(catalog)));
+                        .reading(needs -> Stream.concat(userObjects(), PartitionViews.tables(catalog)));
+            case "sys.procedures" ->
+                SchemaObject.columns(catalog, Function.<SchemaObject>identity())
+                        .fixed("parent_id", null)
+                        .reading(needs -> procedureObjects());
             case "sys.sysobjects" ->
-                new ViewBuilder<Queue>()
+                new ViewBuilder<SchemaObject>()
                         .column("name", row -> row.name().name())
-                        .column("id", Queue::id)
-                        .fixed("xtype type", "SQ")
-                        .over(catalog.queues().all());
+                        .column("id", SchemaObject::id)
+                        .column("xtype", SchemaObject::type)
+                        .column("type", SchemaObject::type)
+                        .reading(needs -> userObjects());
             case "sys.filegroups" ->
                 new ViewBuilder<String>()
                         .column("name", row -> row)
@@ -68,13 +72,8 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
     /** The views of what Parley does not have, which are always empty. */
     private static @Nullable String columnsOfAbsent(String name) {
         return switch (name) {
-            case "sys.tables",
-                    "sys.procedures",
-                    "sys.views",
-                    "sys.triggers",
-                    "sys.server_triggers",
-                    "sys.sequences",
-                    "sys.synonyms" -> OBJECT;
+            case "sys.tables", "sys.views", "sys.triggers", "sys.server_triggers", "sys.sequences", "sys.synonyms" ->
+                OBJECT;
             case "sys.types", "sys.table_types" -> "name user_type_id schema_id is_table_type";
             case "sys.columns", "sys.indexes" -> "name object_id";
             case "sys.server_event_notifications", "sys.server_event_sessions" -> "name object_id service_name";
@@ -83,6 +82,17 @@ record DatabaseViews(Catalog catalog, String database, UUID instance) {
                 "SPECIFIC_SCHEMA SPECIFIC_NAME ROUTINE_SCHEMA ROUTINE_NAME ROUTINE_TYPE";
             default -> null;
         };
+    }
+
+    private Stream<SchemaObject> userObjects() {
+        return Stream.concat(
+                catalog.queues().all().stream().map(queue -> SchemaObject.of(catalog, queue)), procedureObjects());
+    }
+
+    private Stream<SchemaObject> procedureObjects() {
+        return procedures.entrySet().stream()
+                .map(one ->
+                        new SchemaObject(one.getKey(), one.getValue(), null, 0, "P", "SQL_STORED_PROCEDURE", false));
     }
 
     private Table databases() {

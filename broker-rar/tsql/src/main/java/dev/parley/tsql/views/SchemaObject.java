@@ -6,7 +6,7 @@ import dev.parley.engine.catalog.object.Queue;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A row of {@code sys.objects}: a queue, or one of the tables of {@link PartitionViews}. */
+/** A row of {@code sys.objects}: a queue, a session's procedure, or one of the tables of {@link PartitionViews}. */
 record SchemaObject(
         QualifiedName name,
         int id,

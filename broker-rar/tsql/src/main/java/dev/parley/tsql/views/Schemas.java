@@ -1,7 +1,5 @@
 package dev.parley.tsql.views;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Queue;
@@ -9,6 +7,7 @@ import dev.parley.engine.catalog.object.SchemaCollection;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The schemas that the views show: SQL Server's own four, and then those that an object is in. Found at first use. */
 final class Schemas {
@@ -23,8 +22,10 @@ final class Schemas {
         return ids().entrySet().stream().sorted(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
     }
 
-    long idOf(String schema) {
-        return requireNonNull(ids().get(schema));
+    /** Null for a schema that only a session's procedure is in. */
+    @Nullable
+    Long idOf(String schema) {
+        return ids().get(schema);
     }
 
     private Map<String, Long> ids() {

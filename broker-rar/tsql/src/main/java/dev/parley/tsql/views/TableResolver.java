@@ -12,6 +12,7 @@ import dev.parley.engine.view.Views;
 import dev.parley.tsql.expression.Table;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -40,11 +41,13 @@ public final class TableResolver {
     private final Authorizer authorizer;
     private final Catalog catalog;
     private final String database;
+    private final Map<QualifiedName, Integer> procedures;
     private final Optional<OwnChanges.Source> own;
 
     /**
      * A resolver serves one statement.
      *
+     * @param procedures the object ids of the session's procedures
      * @param own what the open transaction has done to dialogs
      */
     public TableResolver(
@@ -53,12 +56,14 @@ public final class TableResolver {
             Authorizer authorizer,
             Catalog catalog,
             String database,
+            Map<QualifiedName, Integer> procedures,
             Optional<OwnChanges.Source> own) {
         this.catalogs = catalogs;
         this.views = views;
         this.authorizer = authorizer;
         this.catalog = catalog;
         this.database = database;
+        this.procedures = procedures;
         this.own = own;
     }
 
@@ -93,7 +98,7 @@ public final class TableResolver {
                 .or(() -> Optional.ofNullable(new CatalogViews(catalog).find(view)))
                 .or(() -> Optional.ofNullable(new SecurityViews(catalog).find(view)))
                 .or(() -> Optional.ofNullable(
-                        new DatabaseViews(catalog, database, catalogs.instance(catalog)).find(view)))
+                        new DatabaseViews(catalog, database, catalogs.instance(catalog), procedures).find(view)))
                 .map(all -> new RowVisibility(authorizer, catalog).limit(view, all))
                 .orElseThrow(() -> new BrokerException(
                         ErrorNumber.NO_SUCH_QUEUE,

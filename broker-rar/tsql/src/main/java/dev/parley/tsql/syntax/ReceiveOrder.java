@@ -1,8 +1,5 @@
-package dev.parley.tsql.run;
+package dev.parley.tsql.syntax;
 
-import dev.parley.tsql.syntax.ScriptError;
-import dev.parley.tsql.syntax.ScriptPosition;
-import dev.parley.tsql.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Refuses a batch in which an unsupported statement could follow a committed RECEIVE. It would fail only after the
  * messages that it was meant to handle had been consumed.
  */
-final class ReceiveOrder {
+public final class ReceiveOrder {
 
     /**
      * A loop's body is replayed this often, which is enough for RECEIVE, COMMIT and an unsupported statement to occur
@@ -25,13 +22,13 @@ final class ReceiveOrder {
     private @Nullable ScriptPosition committedReceive;
     private @Nullable ScriptError refusal;
 
-    static boolean isReceive(List<Token> statement) {
+    public static boolean isReceive(List<Token> statement) {
         return statement.get(0).isAny("RECEIVE", "WAITFOR")
                 && statement.stream().anyMatch(token -> token.isAny("RECEIVE"));
     }
 
     /** Notes a RECEIVE or a COMMIT, and ignores any other statement. */
-    void note(List<Token> statement) {
+    public void note(List<Token> statement) {
         Token verb = statement.get(0);
         if (verb.isAny("COMMIT")) {
             step(() -> committedReceive = received);
@@ -40,7 +37,7 @@ final class ReceiveOrder {
         }
     }
 
-    void unsupported(ScriptError error) {
+    public void unsupported(ScriptError error) {
         step(() -> {
             if (refusal == null && committedReceive != null) {
                 refusal = error.at()
@@ -52,11 +49,11 @@ final class ReceiveOrder {
         });
     }
 
-    void enterLoop() {
+    public void enterLoop() {
         loops++;
     }
 
-    void leaveLoop() {
+    public void leaveLoop() {
         if (--loops == 0) {
             for (int round = 1; round < ROUNDS; round++) {
                 loopBody.forEach(Runnable::run);
@@ -66,7 +63,7 @@ final class ReceiveOrder {
     }
 
     /** Throws if the batch must not start. */
-    void check() {
+    public void check() {
         if (refusal != null) {
             throw refusal;
         }
