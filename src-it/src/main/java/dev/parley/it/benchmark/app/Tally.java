@@ -53,7 +53,7 @@ public final class Tally {
     }
 
     /** Waits until {@code total} messages have arrived. Only one thread may wait at a time. */
-    synchronized void await(int total) throws InterruptedException {
+    public synchronized void await(int total) throws InterruptedException {
         awaited = total;
         long end = System.nanoTime() + PATIENCE.toNanos();
         while (count < total && fault == null && end - System.nanoTime() > 0) {

@@ -56,7 +56,8 @@ public final class Ceilings {
         }
     }
 
-    private static double round(Loop loop, int perGroup, int count) {
+    /** Has so many threads do a round, and returns their messages per second. */
+    static double round(Loop loop, int perGroup, int count) {
         Tally tally = new Tally(perGroup);
         ExecutorService threads = Executors.newFixedThreadPool(count);
         try {

@@ -6,7 +6,6 @@ import dev.parley.it.benchmark.growth.job.JobRunner;
 import dev.parley.it.benchmark.rounds.Plan;
 import dev.parley.it.server.Build;
 import jakarta.json.JsonObject;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,8 +26,7 @@ public final class Growth {
             // A full collection then leaves nothing that is dead.
             "-XX:MarkSweepDeadRatio=0",
             // The optimising compiler would make the larger trial faster than the smaller, and so hide growth.
-            "-XX:TieredStopAtLevel=1",
-            "-Dorg.slf4j.simpleLogger.defaultLogLevel=error");
+            "-XX:TieredStopAtLevel=1");
 
     private Growth() {}
 
@@ -61,15 +59,10 @@ public final class Growth {
         try {
             Path directory = Files.createTempDirectory(Build.target(), "growth-" + store.label());
             Path rows = Files.createFile(directory.resolve("rows.jsonl"));
-            List<String> command = new ArrayList<>();
-            command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-            command.addAll(JVM_OPTIONS);
-            command.add("-Dparley.keyFile=" + directory.resolve("parley.key"));
-            command.addAll(
-                    List.of("-cp", classPath(), JobRunner.class.getName(), store.name(), rows.toString(), jobs, mode));
             int status;
             do {
-                status = execute(command);
+                status = BrokerJvm.run(
+                        directory, JVM_OPTIONS, JobRunner.class, store.name(), rows.toString(), jobs, mode);
             } while (status == JobRunner.START_AGAIN);
             if (status != 0) {
                 throw new IllegalStateException("The jobs' JVM ended with status " + status + ". Its output is above.");
@@ -81,24 +74,5 @@ public final class Growth {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Interrupted while the jobs ran", e);
         }
-    }
-
-    private static int execute(List<String> command) throws IOException, InterruptedException {
-        Process jvm = new ProcessBuilder(command).redirectErrorStream(true).start();
-        try {
-            jvm.getInputStream().transferTo(System.out);
-            return jvm.waitFor();
-        } finally {
-            jvm.destroy();
-        }
-    }
-
-    /** The command line's jar has the whole broker but its JMS provider. */
-    private static String classPath() {
-        return String.join(
-                File.pathSeparator,
-                Build.commandLine().toString(),
-                Build.jar("jms").toString(),
-                System.getProperty("java.class.path"));
     }
 }
