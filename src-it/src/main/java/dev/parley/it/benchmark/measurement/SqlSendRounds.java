@@ -26,7 +26,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** The main class of the scenario {@code sql-send}: what a sending trigger costs, and how fast its messages arrive. */
 public final class SqlSendRounds {
@@ -86,7 +85,8 @@ public final class SqlSendRounds {
     /** A broker that falls behind leaves the writers more of the cores, so each row also says how far behind it was. */
     private void withBroker(Parley broker, int writers) {
         Map<OrderTrigger, List<Double>> behind = new EnumMap<>(OrderTrigger.class);
-        List<Contender> contenders = Stream.of(OrderTrigger.values())
+        List<OrderTrigger> triggers = List.of(POST, DIALOG, OUTBOX);
+        List<Contender> contenders = triggers.stream()
                 .map(trigger ->
                         drained(broker, trigger, writers, behind.computeIfAbsent(trigger, key -> new ArrayList<>())))
                 .toList();
@@ -95,7 +95,7 @@ public final class SqlSendRounds {
             long percent =
                     Math.round(Figures.median(percents.subList(percents.size() - plan.rounds(), percents.size())));
             System.out.printf("  %-36s %6d%% still waited when the writers had finished%n", trigger.label, percent);
-            rows.add(compared.get(trigger.ordinal()).add("percentWaiting", percent));
+            rows.add(compared.get(triggers.indexOf(trigger)).add("percentWaiting", percent));
         });
     }
 
