@@ -2,7 +2,7 @@ package dev.parley.admin.command;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.terminal.Terminal;
-import dev.parley.engine.admission.Admission;
+import dev.parley.engine.catalog.object.DatabaseOptions;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.provider.StoreProviders;
 import java.nio.file.Path;
@@ -37,6 +37,6 @@ final class RestoreCommand implements Runnable, NeedsOwnProcess {
         }
         terminal.println("Broker " + StoreProviders.embedded().restore(file, directory.path()) + " is restored in "
                 + directory.path() + ".");
-        terminal.println(Admission.RESTORED);
+        terminal.println(DatabaseOptions.RESTORED);
     }
 }

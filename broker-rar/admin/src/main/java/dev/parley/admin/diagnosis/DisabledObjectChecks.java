@@ -2,8 +2,8 @@ package dev.parley.admin.diagnosis;
 
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.diagnosis.Finding.Kind;
-import dev.parley.engine.admission.Admission;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.DatabaseOptions;
 import dev.parley.engine.catalog.object.Queue;
 import java.time.Instant;
 import java.util.List;
@@ -30,7 +30,7 @@ record DisabledObjectChecks(CheckContext context) {
                     Kind.BROKER_DISABLED,
                     "the broker",
                     "It was restored, and the original may have moved on since the backup, or may still be running.",
-                    Remedy.advice(Admission.RESTORED)));
+                    Remedy.advice(DatabaseOptions.RESTORED)));
         }
         return context.catalog().options().enabled()
                 ? Optional.empty()

@@ -10,7 +10,6 @@ import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.Permission;
 import dev.parley.engine.catalog.object.Principal;
-import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.BodyValidation;
@@ -23,29 +22,16 @@ import java.util.UUID;
 
 /** The rules by which a service takes a dialog and its messages, from this broker or from another. */
 public final class Admission {
-    public static final String RESTORED =
-            "The broker is a restored copy, and delivers nothing until you choose. Run ALTER DATABASE CURRENT SET ENABLE_BROKER to go on in place of the original, ERROR_BROKER_CONVERSATIONS to fail the open dialogs, or NEW_BROKER to drop them and become another broker.";
-
     private Admission() {}
 
     /** Why the broker delivers no message at present. Empty if it delivers. */
     public static Optional<String> obstacle(Catalog catalog) {
-        if (catalog.options().restored()) {
-            return Optional.of(RESTORED);
-        }
-        return catalog.options().enabled()
-                ? Optional.empty()
-                : Optional.of(
-                        "The broker is disabled. The messages go on after ALTER DATABASE CURRENT SET ENABLE_BROKER.");
+        return catalog.options().obstacle();
     }
 
     /** Why a service cannot take messages at present. Empty if it can. */
     public static Optional<String> obstacle(Catalog catalog, int service) {
-        Queue queue = catalog.queueOf(service);
-        return queue.enabled()
-                ? Optional.empty()
-                : Optional.of("The queue %s of service '%s' is disabled. The messages go on after %s."
-                        .formatted(queue.name(), catalog.nameOf(service), queue.enablingStatement()));
+        return catalog.queueOf(service).obstacleFor(catalog.nameOf(service));
     }
 
     /**

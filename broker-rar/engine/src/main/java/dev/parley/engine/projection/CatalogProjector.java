@@ -54,6 +54,7 @@ public final class CatalogProjector {
         Collection<Contract> contracts = catalog.contracts().all();
         return new CatalogProjection(
                 catalog.reviews().last(),
+                catalog.options().obstacle().orElse(null),
                 catalog.queues().all().stream().map(CatalogProjector::factsOf).toList(),
                 services.stream().map(this::factsOf).toList(),
                 contracts.stream()
@@ -85,7 +86,8 @@ public final class CatalogProjector {
                 service.queue(),
                 !(router.to(service.name(), null, ANY_ID) instanceof Router.Via),
                 catalog.acceptsPlainMessages(service.id()),
-                !catalog.queueOf(service.id()).quota().isUnlimited());
+                !catalog.queueOf(service.id()).quota().isUnlimited(),
+                catalog.queueOf(service.id()).obstacleFor(service.name()).orElse(null));
     }
 
     private static Stream<Allowed> allowedBy(Contract contract) {

@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
  * The facts of a catalog that a database's SQL functions and views need. Its size is in proportion to the catalog's.
  *
  * @param lastChange the id of the last disruptive change
+ * @param obstacle why the broker delivers no message; null if it delivers
  */
 public record CatalogProjection(
         int lastChange,
+        @Nullable String obstacle,
         List<QueueFacts> queues,
         List<ServiceFacts> services,
         List<Named> contracts,
@@ -21,15 +23,27 @@ public record CatalogProjection(
         List<PermissionRule> rules) {
 
     public static final CatalogProjection EMPTY = new CatalogProjection(
-            0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+            0, null, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 
     public record Named(int id, String name) {}
 
     /** {@code quoted} is the name as statements and errors write it. */
     public record QueueFacts(int id, String schema, String name, String quoted, boolean enabled, boolean retention) {}
 
-    /** {@code local} is false if a route takes new dialogs for this name to another broker. */
-    public record ServiceFacts(int id, String name, int queue, boolean local, boolean takesDefault, boolean limited) {}
+    /**
+     * A service.
+     *
+     * @param local false if a route takes new dialogs for this name to another broker
+     * @param obstacle why it takes no messages; null if it does
+     */
+    public record ServiceFacts(
+            int id,
+            String name,
+            int queue,
+            boolean local,
+            boolean takesDefault,
+            boolean limited,
+            @Nullable String obstacle) {}
 
     /** A contract that a service accepts. */
     public record Accepted(int service, int contract) {}

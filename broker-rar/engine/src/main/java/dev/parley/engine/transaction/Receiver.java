@@ -3,9 +3,9 @@ package dev.parley.engine.transaction;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
-import dev.parley.engine.admission.Admission;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.DatabaseOptions;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
@@ -183,7 +183,7 @@ final class Receiver {
 
     private Queue requireEnabled(Queue queue) {
         if (unit.catalog().options().restored()) {
-            throw new BrokerException(BrokerException.QUEUE_DISABLED, Admission.RESTORED);
+            throw new BrokerException(BrokerException.QUEUE_DISABLED, DatabaseOptions.RESTORED);
         }
         if (!queue.enabled()) {
             throw BrokerErrors.queueDisabled(queue);

@@ -3,6 +3,7 @@ package dev.parley.postgres.schema;
 import dev.parley.postgres.script.Migration;
 import dev.parley.postgres.script.Routines;
 import dev.parley.postgres.script.Schema;
+import dev.parley.postgres.script.StableViews;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -93,7 +94,7 @@ public record MigrationScript(Schema schema, int from, boolean lacksRoutines) {
                 "\n",
                 schema.qualify(START + preconditions),
                 Routines.removalOfOthers(schema, byNode),
-                schema.qualify(migrations),
+                schema.qualify(changesTables() ? StableViews.detachment() + "\n" + migrations : ""),
                 Routines.installation(schema));
     }
 

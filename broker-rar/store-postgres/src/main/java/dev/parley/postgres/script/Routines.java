@@ -35,6 +35,7 @@ public final class Routines {
                     "mailboxes.sql",
                     "requests.sql")
             + SendingFunctions.script()
+            + StableViews.script()
             + Scripts.fill(TableFunctions.writers())
             + "\nCREATE FUNCTION parley.%s() RETURNS integer LANGUAGE sql AS 'SELECT %d';\n"
                     .formatted(MARKER, Schema.FORMAT);
@@ -52,12 +53,11 @@ public final class Routines {
     private Routines() {}
 
     public static String suffix(Schema schema) {
-        return SUFFIXES.computeIfAbsent(
-                schema.name(),
-                name -> "_"
-                        + UUID.nameUUIDFromBytes((name + "\n" + SCRIPT).getBytes(UTF_8))
-                                .toString()
-                                .substring(0, DIGEST_LENGTH));
+        return SUFFIXES.computeIfAbsent(schema.name(), name -> "_" + digest(name + "\n" + SCRIPT));
+    }
+
+    static String digest(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(0, DIGEST_LENGTH);
     }
 
     public static boolean areNamedIn(String text) {

@@ -33,12 +33,16 @@ public record ProjectionWriter(Sql sql) {
     }
 
     void write(long version, CatalogProjection all) throws SQLException {
-        sql.run("UPDATE parley.broker SET projected_version = ?, last_change = ?", version, all.lastChange());
+        sql.run(
+                "UPDATE parley.broker SET projected_version = ?, last_change = ?, obstacle = ?",
+                version,
+                all.lastChange(),
+                all.obstacle());
         write("queue", all.queues(), q -> asList(q.id(), q.schema(), q.name(), q.quoted(), q.enabled(), q.retention()));
         write(
                 "service",
                 all.services(),
-                s -> asList(s.id(), s.name(), s.queue(), s.local(), s.takesDefault(), s.limited()));
+                s -> asList(s.id(), s.name(), s.queue(), s.local(), s.takesDefault(), s.limited(), s.obstacle()));
         write("contract", all.contracts(), c -> asList(c.id(), c.name()));
         write("message_type", all.messageTypes(), t -> asList(t.id(), t.name()));
         write("acceptance", all.accepted(), a -> asList(a.service(), a.contract()));

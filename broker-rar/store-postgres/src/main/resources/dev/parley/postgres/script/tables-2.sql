@@ -198,6 +198,10 @@ CREATE TABLE parley.mailbox_change (
     ids uuid[] NOT NULL
 ) WITH ({autovacuum});
 
+-- For the views for DBAs. Only they repeat the condition on far_handle, which is always true.
+CREATE INDEX remote_by_own_side ON parley.endpoint (far_handle) WHERE service = {remote service} AND far_handle > {min uuid};
+CREATE INDEX mailbox_by_service ON parley.mailbox (service);
+
 CREATE INDEX remote_retry ON parley.remote_endpoint (retry_at, id) WHERE retry_at IS NOT NULL;
 CREATE INDEX remote_blocked ON parley.remote_endpoint (blocked_rank, id) WHERE blocked_rank IS NOT NULL;
 
@@ -260,7 +264,8 @@ CREATE DOMAIN parley.caller AS name CONSTRAINT is_the_current_user CHECK (VALUE 
 -- The catalog's projection, which is written with each change of the catalog. CatalogProjection explains these tables.
 -- "max_body_size" is the setting of the node that started last.
 ALTER TABLE parley.broker ADD COLUMN projected_version bigint NOT NULL DEFAULT 0,
-    ADD COLUMN last_change integer NOT NULL DEFAULT 0, ADD COLUMN max_body_size integer NOT NULL DEFAULT 67108864;
+    ADD COLUMN last_change integer NOT NULL DEFAULT 0, ADD COLUMN max_body_size integer NOT NULL DEFAULT 67108864,
+    ADD COLUMN obstacle text;
 
 CREATE TABLE parley.projected_queue (
     id integer PRIMARY KEY,
@@ -277,7 +282,8 @@ CREATE TABLE parley.projected_service (
     queue integer NOT NULL,
     local boolean NOT NULL,
     takes_default boolean NOT NULL,
-    limited boolean NOT NULL
+    limited boolean NOT NULL,
+    obstacle text
 );
 
 CREATE TABLE parley.projected_contract (

@@ -1,5 +1,6 @@
 package dev.parley.engine.catalog.object;
 
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public record DatabaseOptions(
         boolean enabled, boolean honorPriority, @Nullable UUID instance, boolean restored, Quota transmissionQuota) {
 
+    public static final String RESTORED =
+            "The broker is a restored copy, and delivers nothing until you choose. Run ALTER DATABASE CURRENT SET ENABLE_BROKER to go on in place of the original, ERROR_BROKER_CONVERSATIONS to fail the open dialogs, or NEW_BROKER to drop them and become another broker.";
+
     public static final DatabaseOptions DEFAULT = new DatabaseOptions(true, false, null, false, Quota.NONE);
 
     /** The option of ALTER DATABASE that sets the transmission queue's quota. */
@@ -21,5 +25,16 @@ public record DatabaseOptions(
     /** The statement that gives the transmission queue these options. */
     public static String alteringTransmissionQueue(String options) {
         return "ALTER DATABASE CURRENT SET " + TRANSMISSION_QUEUE + " (" + options + ")";
+    }
+
+    /** Why the broker delivers no message. Empty if it delivers. */
+    public Optional<String> obstacle() {
+        if (restored) {
+            return Optional.of(RESTORED);
+        }
+        return enabled
+                ? Optional.empty()
+                : Optional.of(
+                        "The broker is disabled. The messages go on after ALTER DATABASE CURRENT SET ENABLE_BROKER.");
     }
 }

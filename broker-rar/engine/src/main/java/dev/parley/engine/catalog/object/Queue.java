@@ -2,6 +2,7 @@ package dev.parley.engine.catalog.object;
 
 import dev.parley.engine.catalog.name.ExecuteAs;
 import dev.parley.engine.catalog.name.QualifiedName;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -96,6 +97,14 @@ public record Queue(
     /** The statement that enables the queue. */
     public String enablingStatement() {
         return altering(name.toString(), "STATUS = ON");
+    }
+
+    /** Why a service on this queue takes no messages. Empty if it does. */
+    public Optional<String> obstacleFor(String service) {
+        return enabled
+                ? Optional.empty()
+                : Optional.of("The queue %s of service '%s' is disabled. The messages go on after %s."
+                        .formatted(name, service, enablingStatement()));
     }
 
     /** The statement that gives these options to the queue with this full name. */
