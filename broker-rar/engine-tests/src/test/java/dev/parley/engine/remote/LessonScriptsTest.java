@@ -117,15 +117,31 @@ class LessonScriptsTest {
         LoopbackBroker town = broker("town");
         LoopbackBroker home = broker("home");
         town.query(instance(town, "Desk") + DESK.replace("Desk ON", "Desk AUTHORIZATION DeskUser ON"));
-        for (String file : List.of("key", "key.endpoint")) {
-            Files.copy(town.directory.resolve(file), home.directory.resolve(file));
-        }
+        shareKeyFile(town, home);
         introduce(town, home);
 
         home.query(ASK);
         town.query(ANSWER);
 
         assertThat(home.query(FINISH)).containsExactly("<Due/>");
+    }
+
+    @Test
+    void aWaitInVainNamesTheExpiredCertificate() throws IOException {
+        LoopbackBroker town = broker("town");
+        LoopbackBroker home = broker("home");
+        town.query(instance(town, "Desk").replace("2199", "2010") + DESK);
+shareKeyFile(town, home);
+        introduce(town, home);
+
+        home.query(ASK);
+
+        String wait = "WAITFOR (RECEIVE * FROM ReaderQueue), TIMEOUT 1;";
+        await().atMost(RemoteTest.PATIENCE)
+                .untilAsserted(() -> assertThat(home.query(wait + wait))
+                        .singleElement()
+                        .asString()
+                        .contains("Certificate [Desk] expired at 2010", "CREATE CERTIFICATE"));
     }
 
     @Test
@@ -227,6 +243,12 @@ class LessonScriptsTest {
         broker.query(use("Town") + "IF EXISTS (SELECT * FROM sys.objects WHERE name = N'Lend') DROP PROCEDURE Lend;"
                 + drop("Desk") + drop("Reader") + DROP_TERMS);
         assertNothingIsLeft(broker);
+    }
+
+    private static void shareKeyFile(LoopbackBroker from, LoopbackBroker to) throws IOException {
+        for (String file : List.of("key", "key.endpoint")) {
+            Files.copy(from.directory.resolve(file), to.directory.resolve(file));
+        }
     }
 
     private void introduce(LoopbackBroker town, LoopbackBroker home) {

@@ -75,7 +75,7 @@ record ReceiveStatement(
         if (!received) {
             deliver(session, nothing);
             if (!patience.isZero()) {
-                session.activationNotices().afterVainWait(at, queue);
+                session.waitNotices().afterVainWait(at, queue);
             }
         }
     }

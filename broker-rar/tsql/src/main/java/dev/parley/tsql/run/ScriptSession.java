@@ -16,7 +16,7 @@ import dev.parley.tsql.expression.Scope;
 import dev.parley.tsql.expression.SessionEnvironment;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variables;
-import dev.parley.tsql.session.ActivationNotices;
+import dev.parley.tsql.session.WaitNotices;
 import dev.parley.tsql.session.Cursor;
 import dev.parley.tsql.session.ProcedureRun;
 import dev.parley.tsql.session.ScriptBroker;
@@ -55,7 +55,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
     private final SessionOutput output;
     private final SessionUsers users;
     private final ScriptTransaction transactions;
-    private final ActivationNotices activationNotices;
+    private final WaitNotices waitNotices;
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final SessionDatabases databases = new SessionDatabases();
     private String database = "parley";
@@ -77,7 +77,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         users = new SessionUsers(broker.catalogs(), caller);
         transactions = new ScriptTransaction(broker, users, definitionsOnly);
         procedures = new SessionProcedures(broker, transactions, waiting, output);
-        activationNotices = new ActivationNotices(broker, users, procedures, output);
+        waitNotices = new WaitNotices(broker, users, procedures, output);
     }
 
     /**
@@ -347,8 +347,8 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
         return databases;
     }
 
-    ActivationNotices activationNotices() {
-        return activationNotices;
+    WaitNotices waitNotices() {
+        return waitNotices;
     }
 
     SessionProcedures procedures() {

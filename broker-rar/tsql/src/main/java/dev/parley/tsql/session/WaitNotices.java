@@ -10,15 +10,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Tells a script that has waited in vain that an activation procedure, which may have been meant to reply, does not run. */
-public final class ActivationNotices {
+/** Tells a script that has waited in vain what may be holding up the reply. It says each thing once. */
+public final class WaitNotices {
     private final ScriptBroker broker;
     private final SessionUsers users;
     private final SessionProcedures procedures;
     private final SessionOutput output;
     private final Set<Integer> told = new HashSet<>();
+private boolean toldOfTransmission;
 
-    public ActivationNotices(
+    public WaitNotices(
             ScriptBroker broker, SessionUsers users, SessionProcedures procedures, SessionOutput output) {
         this.broker = broker;
         this.users = users;
@@ -26,8 +27,21 @@ public final class ActivationNotices {
         this.output = output;
     }
 
-    /** Names each other queue that has a procedure and messages, once in a session. */
     public void afterVainWait(ScriptPosition at, QualifiedName awaited) {
+        tellOfProcedures(at, awaited);
+        if (!toldOfTransmission && users.current().isOwner()) {
+            broker.views().transmissionQueue().withoutBodies().page(1).rows().stream()
+                    .flatMap(message -> message.transmissionStatus().stream())
+                    .filter(status -> !status.isEmpty())
+                    .forEach(status -> {
+                        toldOfTransmission = true;
+                        output.notice(new Notice(at, "Nothing was received, and a message waits in the transmission queue. " + status));
+                    });
+        }
+    }
+
+    /** Names each other queue that has a procedure and messages. */
+    private void tellOfProcedures(ScriptPosition at, QualifiedName awaited) {
         Catalog catalog = broker.catalogs().current();
         List<Service> served = catalog.services().all().stream()
                 .filter(service -> isUntold(catalog.queueOf(service.id()), awaited))
