@@ -17,7 +17,8 @@ class ScriptProcedureTest extends DiagnosisTest {
     @EnumSource
     void aProcedureLeavesTheBacklogOfABusyListenerAlone(On on) throws IOException {
         DiagnosedBroker diagnosed = open(on);
-        diagnosed.run("ALTER QUEUE ServerQueue WITH ACTIVATION (STATUS = ON, PROCEDURE_NAME = Drain, MAX_QUEUE_READERS = 1, EXECUTE AS SELF)");
+        diagnosed.run(
+                "ALTER QUEUE ServerQueue WITH ACTIVATION (STATUS = ON, PROCEDURE_NAME = Drain, MAX_QUEUE_READERS = 1, EXECUTE AS SELF)");
         Path script = Files.writeString(directory.resolve("drain.sql"), """
                 CREATE PROCEDURE Drain AS BEGIN TRANSACTION; RECEIVE 'drained' FROM ServerQueue; COMMIT;
                 GO

@@ -131,7 +131,7 @@ class LessonScriptsTest {
         LoopbackBroker town = broker("town");
         LoopbackBroker home = broker("home");
         town.query(instance(town, "Desk").replace("2199", "2010") + DESK);
-shareKeyFile(town, home);
+        shareKeyFile(town, home);
         introduce(town, home);
 
         home.query(ASK);

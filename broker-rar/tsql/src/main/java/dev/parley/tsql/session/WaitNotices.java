@@ -17,10 +17,9 @@ public final class WaitNotices {
     private final SessionProcedures procedures;
     private final SessionOutput output;
     private final Set<Integer> told = new HashSet<>();
-private boolean toldOfTransmission;
+    private boolean toldOfTransmission;
 
-    public WaitNotices(
-            ScriptBroker broker, SessionUsers users, SessionProcedures procedures, SessionOutput output) {
+    public WaitNotices(ScriptBroker broker, SessionUsers users, SessionProcedures procedures, SessionOutput output) {
         this.broker = broker;
         this.users = users;
         this.procedures = procedures;
@@ -35,7 +34,8 @@ private boolean toldOfTransmission;
                     .filter(status -> !status.isEmpty())
                     .forEach(status -> {
                         toldOfTransmission = true;
-                        output.notice(new Notice(at, "Nothing was received, and a message waits in the transmission queue. " + status));
+                        output.notice(new Notice(
+                                at, "Nothing was received, and a message waits in the transmission queue. " + status));
                     });
         }
     }
