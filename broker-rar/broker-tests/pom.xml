@@ -77,4 +77,31 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Gives the outbox's tests a real MariaDB as the application's database. See CONTRIBUTING.md. -->
+    <profile>
+      <id>mariadb</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.mariadb.jdbc</groupId>
+          <artifactId>mariadb-java-client</artifactId>
+          <version>3.5.9</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <test.outbox>mariadb</test.outbox>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -74,6 +74,27 @@
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
     <config-property>
+      <config-property-name>outbox</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>outboxTable</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>outboxUser</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>outboxPassword</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-confidential>true</config-property-confidential>
+    </config-property>
+    <config-property>
+      <config-property-name>outboxPasswordFile</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
       <config-property-name>httpPort</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
     </config-property>

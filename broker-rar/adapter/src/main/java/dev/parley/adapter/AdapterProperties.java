@@ -139,6 +139,46 @@ public abstract class AdapterProperties {
         set("leaseTime", milliseconds);
     }
 
+    public @Nullable String getOutbox() {
+        return settings.get("outbox");
+    }
+
+    public void setOutbox(@Nullable String jndiNames) {
+        set("outbox", jndiNames);
+    }
+
+    public @Nullable String getOutboxTable() {
+        return settings.get("outboxTable");
+    }
+
+    public void setOutboxTable(@Nullable String table) {
+        set("outboxTable", table);
+    }
+
+    public @Nullable String getOutboxUser() {
+        return settings.get("outboxUser");
+    }
+
+    public void setOutboxUser(@Nullable String user) {
+        set("outboxUser", user);
+    }
+
+    public @Nullable String getOutboxPassword() {
+        return settings.get("outboxPassword");
+    }
+
+    public void setOutboxPassword(@Nullable String password) {
+        set("outboxPassword", password);
+    }
+
+    public @Nullable String getOutboxPasswordFile() {
+        return settings.get("outboxPasswordFile");
+    }
+
+    public void setOutboxPasswordFile(@Nullable String path) {
+        set("outboxPasswordFile", path);
+    }
+
     public @Nullable String getHttpPort() {
         return settings.get("httpPort");
     }

@@ -27,6 +27,7 @@ import dev.parley.engine.node.RequestSources;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.node.WantedDialogs;
+import dev.parley.engine.outbox.Outboxes;
 import dev.parley.engine.poison.CrashSuspects;
 import dev.parley.engine.poison.DeliveryCounts;
 import dev.parley.engine.poison.OutageDetector;
@@ -104,6 +105,7 @@ public final class Engine implements AutoCloseable {
     private final TransportTransactions transport;
     private final Sweeper sweeper;
     private final Optional<RequestIntake> intake;
+    private final Outboxes outboxes;
     private volatile @Nullable RemoteMessaging remote;
 
     public Engine(Store store, InstantSource clock, Supplier<UUID> ids, Limits limits, KeyFile keyFile) {
@@ -177,6 +179,7 @@ public final class Engine implements AutoCloseable {
                 this.limits.maxBodySize());
         intake = store.requests().map(requests -> new RequestIntake(requests, transactions, wanted));
         intake.ifPresent(requests -> requestSources.add(RequestSources.SQL, requests::waiting));
+        outboxes = new Outboxes(reads, catalogs, transactions, requestSources, ids, this.limits.maxBodySize());
         transport = new TransportTransactions(store, catalogs, clock, ids, limits.transport(), signals, bodies);
         EventNotifier notifier = new EventNotifier(transactions, monitors, clock);
         sweeper = new Sweeper(
@@ -277,6 +280,10 @@ public final class Engine implements AutoCloseable {
     /** Empty on a store that has no SQL functions. */
     public Optional<RequestIntake> intake() {
         return intake;
+    }
+
+    public Outboxes outboxes() {
+        return outboxes;
     }
 
     public RequestSources requestSources() {

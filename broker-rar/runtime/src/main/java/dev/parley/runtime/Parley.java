@@ -16,6 +16,9 @@ import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.outbox.ConnectionSource;
+import dev.parley.runtime.outbox.OutboxSource;
+import dev.parley.runtime.outbox.TableName;
 import dev.parley.runtime.session.XASession;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -24,6 +27,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
 
 /**
  * A broker inside this JVM, with no application server. Thread-safe.
@@ -36,6 +40,14 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
     public interface Listening extends AutoCloseable {
 
         /** Stops the deliveries, and waits for those in progress. */
+        @Override
+        void close();
+    }
+
+    /** An outbox table that is being drained. */
+    public interface Draining extends AutoCloseable {
+
+        /** Stops after the batch in progress. The other rows wait in the table. */
         @Override
         void close();
     }
@@ -114,6 +126,25 @@ public final class Parley implements BrokerConnectionFactory, AutoCloseable {
     /** As {@link #listen(String, DialogListener)}, with the activation properties of a message-driven bean. */
     public Listening listen(Map<String, String> activationProperties, DialogListener listener) {
         return broker.activate(ActivationOptions.parse(activationProperties), new PlainListener(listener))::close;
+    }
+
+    /**
+     * Posts the rows of an outbox table, as the setting {@code outbox} does, until the result or the broker is closed. A database
+     * that is down is waited for.
+     *
+     * @param name what the log and the metrics call the database
+     * @param datasource should be a pool, as a connection is taken from it for each short transaction
+     * @param table such as {@code parley_outbox}
+     * @throws BrokerException if that is not a plain name of a table
+     * @throws IllegalArgumentException if this table is being drained under this name already
+     */
+    public Draining drainOutbox(String name, DataSource datasource, String table) {
+        ArgumentChecks.given(datasource, "datasource");
+        OutboxSource outbox = new OutboxSource(
+                ArgumentChecks.given(name, "name of the database"),
+                new TableName(ArgumentChecks.given(table, "name of the table")),
+                ConnectionSource.of(() -> datasource));
+        return broker.drain(outbox, threads)::run;
     }
 
     @Override

@@ -30,6 +30,8 @@ public final class Tables {
     public static final Table<MailboxHolderRow> MAILBOX_HOLDER = new Table<>("mailbox_holder", MailboxHolderRow.class);
     public static final Table<LapsedMailboxRow> LAPSED_MAILBOX = new Table<>("lapsed_mailbox", LapsedMailboxRow.class);
 
+    public static final Table<OutboxReceiptRow> OUTBOX_RECEIPT = new Table<>("outbox_receipt", OutboxReceiptRow.class);
+
     public static final List<Table<?>> ALL = List.of(
             GROUP_STATE,
             NOTIFICATION_STATE,
@@ -46,7 +48,8 @@ public final class Tables {
             LEASE,
             MAILBOX,
             MAILBOX_HOLDER,
-            LAPSED_MAILBOX);
+            LAPSED_MAILBOX,
+            OUTBOX_RECEIPT);
 
     /** The tables whose id is a conversation group's. Only the group's holder writes such a row, and it goes with the group. */
     public static final List<Table<?>> OF_GROUPS = List.of(GROUP_STATE, NOTIFICATION_STATE, PARKED_GROUP);

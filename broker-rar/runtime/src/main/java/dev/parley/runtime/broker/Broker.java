@@ -21,6 +21,7 @@ import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.activation.Activations;
 import dev.parley.runtime.activation.ListenerEndpoint;
+import dev.parley.runtime.outbox.OutboxSource;
 import dev.parley.runtime.script.DefinitionScripts;
 import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.ConnectionSession;
@@ -32,6 +33,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -151,6 +153,17 @@ public final class Broker implements AutoCloseable {
 
     public Activation activate(ReceiveSource source, int maxReaders, ListenerEndpoint.Factory endpoints) {
         return activations.start(source, maxReaders, endpoints);
+    }
+
+    /** Drains an outbox table until the result is run, or the broker closes. */
+    public Runnable drain(OutboxSource outbox, Executor threads) {
+        engine.lifecycle().requireOpen();
+        Runnable stop = OutboxTask.start(outbox, engine.outboxes(), threads);
+        beforeClosing(stop);
+        return () -> {
+            stop.run();
+            pluginStops.remove(stop);
+        };
     }
 
     void beforeClosing(Runnable stopPlugin) {

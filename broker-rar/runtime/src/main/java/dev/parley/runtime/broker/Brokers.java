@@ -4,9 +4,11 @@ import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.provider.StoreOpener;
 import dev.parley.engine.provider.StoreProviders;
 import dev.parley.runtime.config.Settings;
+import dev.parley.runtime.outbox.OutboxSource;
 import dev.parley.runtime.shared.ContainerServices;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.Executor;
 import java.util.function.UnaryOperator;
@@ -26,16 +28,18 @@ public final class Brokers {
         return open(settings, host, clock, UnaryOperator.identity());
     }
 
-    /** As {@link #open}, and starts each {@link BrokerPlugin}. It is for a broker that runs longer than one command. */
+    /** As {@link #open}, starts each {@link BrokerPlugin}, and drains the outboxes. It is for a broker that runs longer than one command. */
     public static RetryingStart<Broker> serve(Settings settings, Host host, InstantSource clock) {
-        return open(settings, host, clock, broker -> withPlugins(broker, host.threads(), settings));
+        List<OutboxSource> outboxes = OutboxSource.of(settings.values(), host::lookUp);
+        return open(settings, host, clock, broker -> served(broker, host.threads(), settings, outboxes));
     }
 
-    private static Broker withPlugins(Broker broker, Executor threads, Settings settings) {
+    private static Broker served(Broker broker, Executor threads, Settings settings, List<OutboxSource> outboxes) {
         try {
             for (BrokerPlugin plugin : ServiceLoader.load(BrokerPlugin.class, BrokerPlugin.class.getClassLoader())) {
                 broker.beforeClosing(plugin.start(broker, threads, settings));
             }
+            outboxes.forEach(outbox -> broker.drain(outbox, threads));
             return broker;
         } catch (RuntimeException | Error e) {
             broker.close();

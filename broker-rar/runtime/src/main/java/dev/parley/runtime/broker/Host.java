@@ -7,6 +7,8 @@ import dev.parley.runtime.shared.ContainerServices;
 import dev.parley.transport.NettyNetwork;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
 /** What the program or server that runs a broker provides. */
@@ -36,6 +38,12 @@ public interface Host {
     /** The identity of this node's transaction manager; null if it is not known. Asked only for a database store. */
     default @Nullable NodeIdentity node() {
         return null;
+    }
+
+    /** Finds the datasource of an outbox. */
+    @SuppressWarnings("BanJNDI") // The name is the administrator's, and is checked to be a local one.
+    default Object lookUp(String name) throws NamingException {
+        return InitialContext.doLookup(name);
     }
 
     /** Asked only for the shared datasource. */

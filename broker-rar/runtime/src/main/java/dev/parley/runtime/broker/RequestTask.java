@@ -45,7 +45,11 @@ final class RequestTask {
 
     private long step() {
         storeLimit();
-        return switch (intake.step(this::report)) {
+        return pauseAfter(intake.step(this::report));
+    }
+
+    static long pauseAfter(RequestIntake.Progress progress) {
+        return switch (progress) {
             case MORE_WAITS -> 0;
             case SOME -> BUSY_MILLIS;
             case NONE -> IDLE_MILLIS;

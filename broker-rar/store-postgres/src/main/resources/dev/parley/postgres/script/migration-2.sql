@@ -75,7 +75,7 @@ BEGIN
             ' parley.vacated_group, parley.post_request, parley.dialog_request,  parley.projected_queue,'
             ' parley.projected_service, parley.projected_contract, parley.projected_message_type,'
             ' parley.projected_acceptance, parley.projected_allowance, parley.projected_limit, parley.projected_user,'
-            ' parley.projected_rule',
+            ' parley.outbox_receipt, parley.projected_rule',
             CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
         FROM pg_class, aclexplode(relacl) WHERE oid = 'parley.note'::regclass AND grantee <> relowner GROUP BY grantee
     LOOP

@@ -183,6 +183,12 @@ CREATE TABLE parley.lapsed_mailbox (
     lapsed_at bigint NOT NULL
 );
 
+CREATE TABLE parley.outbox_receipt (
+    id uuid PRIMARY KEY,
+    batch uuid NOT NULL,
+    posted bytea NOT NULL
+);
+
 -- Groups that have lost their last member, and whose rows in conversation_group are still to be deleted.
 CREATE TABLE parley.vacated_group (
     id uuid NOT NULL

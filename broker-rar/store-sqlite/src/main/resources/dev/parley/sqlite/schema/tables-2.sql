@@ -84,5 +84,7 @@ CREATE TABLE mailbox_holder (
 CREATE TABLE lapsed_mailbox (
     id BLOB NOT NULL PRIMARY KEY, service INTEGER NOT NULL, name TEXT NOT NULL, topic TEXT,
     lapsed_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+CREATE TABLE outbox_receipt (
+    id BLOB NOT NULL PRIMARY KEY, batch BLOB NOT NULL, posted BLOB NOT NULL) STRICT;
 CREATE INDEX remote_retry ON remote_endpoint (retry_at) WHERE retry_at IS NOT NULL;
 CREATE INDEX remote_blocked ON remote_endpoint (blocked_rank) WHERE blocked_rank IS NOT NULL;

@@ -1,0 +1,139 @@
+package dev.parley.runtime.outbox;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs short local transactions in an application's database, and gives each connection back as it was. For one thread. */
+final class OutboxDatabase {
+
+    interface Work<T> {
+        T run(Session session) throws SQLException;
+    }
+
+    interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private static final int STATEMENT_SECONDS = 20;
+
+    /** Ends the wait for a database that has vanished without closing the connection. */
+    private static final int NETWORK_MILLIS = 30_000;
+
+    private final ConnectionSource connections;
+
+    OutboxDatabase(ConnectionSource connections) {
+        this.connections = connections;
+    }
+
+    <T> T transaction(Work<T> work) throws SQLException {
+        Connection connection = connections.take();
+        try (Loan loan = new Loan(connection)) {
+            loan.prepare();
+            Dialect dialect = Dialect.of(connection);
+            try (Statement statement = connection.createStatement()) {
+                dialect.begin(statement);
+            }
+            T result = work.run(new Session(connection, dialect));
+            connection.commit();
+            loan.committed = true;
+            return result;
+        }
+    }
+
+    /** The statements of one transaction. */
+    record Session(Connection connection, Dialect dialect) {
+
+        <T> List<T> query(String sql, List<Object> parameters, RowReader<T> reader) throws SQLException {
+            try (PreparedStatement statement = prepare(sql)) {
+                bind(statement, parameters);
+                List<T> all = new ArrayList<>();
+                try (ResultSet rows = statement.executeQuery()) {
+                    while (rows.next()) {
+                        all.add(reader.read(rows));
+                    }
+                }
+                return all;
+            }
+        }
+
+        <T> List<T> query(String sql, RowReader<T> reader) throws SQLException {
+            return query(sql, List.of(), reader);
+        }
+
+        /** Runs the statement once for each list of parameters. */
+        int[] batch(String sql, List<List<Object>> parameters) throws SQLException {
+            try (PreparedStatement statement = prepare(sql)) {
+                for (List<Object> one : parameters) {
+                    bind(statement, one);
+                    statement.addBatch();
+                }
+                return statement.executeBatch();
+            }
+        }
+
+        private PreparedStatement prepare(String sql) throws SQLException {
+            PreparedStatement statement = connection.prepareStatement(sql);
+            statement.setQueryTimeout(STATEMENT_SECONDS);
+            return statement;
+        }
+
+        private static void bind(PreparedStatement statement, List<Object> parameters) throws SQLException {
+            for (int i = 0; i < parameters.size(); i++) {
+                statement.setObject(i + 1, parameters.get(i));
+            }
+        }
+    }
+
+    /** Remembers what a transaction changes in a connection that the application uses too. */
+    private final class Loan implements AutoCloseable {
+
+        private final Connection connection;
+        private boolean autoCommit;
+        private int networkMillis = -1;
+        private boolean committed;
+
+        Loan(Connection connection) {
+            this.connection = connection;
+        }
+
+        void prepare() throws SQLException {
+            try {
+                int usual = connection.getNetworkTimeout();
+                connection.setNetworkTimeout(Runnable::run, NETWORK_MILLIS);
+                networkMillis = usual;
+            } catch (SQLFeatureNotSupportedException e) {
+                // The statements' own timeouts remain.
+            }
+            autoCommit = connection.getAutoCommit();
+            if (autoCommit) {
+                connection.setAutoCommit(false);
+            } else {
+                // The pool's check of the connection may have begun a transaction, with a snapshot that is old by now.
+                connection.rollback();
+            }
+        }
+
+        @Override
+        public void close() throws SQLException {
+            boolean sound = false;
+            try {
+                if (!committed) {
+                    connection.rollback();
+                }
+                connection.setAutoCommit(autoCommit);
+                if (networkMillis >= 0) {
+                    connection.setNetworkTimeout(Runnable::run, networkMillis);
+                }
+                sound = committed;
+            } finally {
+                connections.giveBack(connection, sound);
+            }
+        }
+    }
+}
