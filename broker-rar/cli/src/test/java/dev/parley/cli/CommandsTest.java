@@ -217,6 +217,28 @@ class CommandsTest {
     }
 
     @Test
+    void ddlPrintsAnOutboxTableUnderAPlainName() {
+        PostgresServer server = PostgresServer.common();
+        String schema = PostgresServer.newSchemaName();
+        server.execute("CREATE SCHEMA " + schema);
+
+        server.execute(CommandResult.of("", "ddl", "--outbox", "PostgreSQL", "--table", schema + ".sent")
+                .result());
+
+        assertThat(server.query("SELECT tablename FROM pg_tables WHERE schemaname = '" + schema + "'"))
+                .containsExactlyInAnyOrder("sent", "sent_owner");
+        assertThat(CommandResult.of("", "ddl", "--outbox", "mariadb").result())
+                .contains("CREATE TABLE parley_outbox (", "InnoDB");
+        assertThat(CommandResult.of("", "ddl", "--outbox", "db2").err()).contains("Give mariadb, mysql or postgresql");
+        assertThat(CommandResult.of("", "ddl", "--outbox", "mysql", "--table", "a b")
+                        .err())
+                .contains("cannot be the name");
+        assertThat(CommandResult.of("", "ddl", "--outbox", "mysql", "--schema", "shop")
+                        .err())
+                .contains("--table shop.");
+    }
+
+    @Test
     void aScriptRunsOnPostgresInASchemaThatDdlHasMade() throws IOException {
         PostgresServer server = PostgresServer.common();
         String schema = PostgresServer.newSchemaName();

@@ -101,6 +101,26 @@ class OutboxOnceTest extends OutboxTest {
     }
 
     @Test
+    void aNodeThatIsOvertakenGoesOnWithTheServiceWhoseTurnItWas() {
+        open(Store.EMBEDDED);
+        app.postNumbers("Jobs", 3_000);
+        app.post("Mail", "a");
+        AtomicInteger loads = new AtomicInteger();
+        OutboxDrain drain = node(Calls.before(OutboxTable.class, table(), "load", () -> {
+            if (loads.incrementAndGet() == 2) {
+                postAndDie();
+            }
+        }));
+
+        drain.round();
+        assertThat(texts("MailQueue")).isEmpty();
+        drain.round();
+
+        assertThat(texts("MailQueue")).containsExactly("a");
+        assertThat(app.rows()).isEqualTo(1_000);
+    }
+
+    @Test
     void aRowThatCommitsBehindHigherIdsIsPostedAndNoWriterWaits() {
         open(Store.EMBEDDED);
         app.post("Jobs", "first");

@@ -40,7 +40,7 @@ class OutboxRowsTest extends OutboxTest {
         app.run("INSERT INTO parley_outbox (to_service, body) VALUES ('Mail', '')");
         Connection parleys = app.connect();
         if (!POSTGRES) {
-            Application.run(parleys, "SET NAMES latin1");
+            Application.run(parleys, "SET character_set_results = latin1, character_set_connection = latin1");
         }
         assertThat(table(parleys).list("Mail", 9))
                 .extracting(OutboxTable.Head::service)

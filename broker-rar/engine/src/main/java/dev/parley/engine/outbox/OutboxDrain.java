@@ -32,6 +32,9 @@ public final class OutboxDrain {
     /** What the last round has failed with, for the whole table or for one service. */
     private @Nullable Obstacle failure;
 
+    /** Where the next round begins, if another node has cut the last one short. */
+    private @Nullable String interruptedAfter;
+
     OutboxDrain(
             OutboxTable table, OwnerCheck ownerCheck, Receipts receipts, Transactions transactions, long largestRow) {
         this.table = table;
@@ -47,10 +50,16 @@ public final class OutboxDrain {
         boolean oneService = failure != null;
         failure = null;
         Progress progress = Progress.NONE;
+        String after = interruptedAfter;
+        interruptedAfter = null;
         try {
-            String after = null;
             do {
                 Step step = step(after, oneService);
+                if (step.overtaken()) {
+                    // If both nodes began again with the first service, the last might never have its turn.
+                    interruptedAfter = after;
+                    return progress;
+                }
                 progress = step.progress().compareTo(progress) > 0 ? step.progress() : progress;
                 after = step.resumeAfter();
             } while (after != null && !stopped);
@@ -94,8 +103,13 @@ public final class OutboxDrain {
         stopped = true;
     }
 
-    private record Step(Progress progress, @Nullable String resumeAfter) {
+    private record Step(Progress progress, @Nullable String resumeAfter, boolean overtaken) {
         static final Step END = new Step(Progress.NONE, null);
+        static final Step OVERTAKEN = new Step(Progress.NONE, null, true);
+
+        Step(Progress progress, @Nullable String resumeAfter) {
+            this(progress, resumeAfter, false);
+        }
     }
 
     private Step step(@Nullable String after, boolean oneService) {
@@ -143,7 +157,7 @@ public final class OutboxDrain {
             return Optional.of(keys);
         });
         if (posted.isEmpty()) {
-            return Step.END;
+            return Step.OVERTAKEN;
         }
         table.delete(posted.get());
         table.refuse(batch.refusals());

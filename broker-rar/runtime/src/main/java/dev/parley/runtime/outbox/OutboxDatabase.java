@@ -39,10 +39,20 @@ final class OutboxDatabase {
             try (Statement statement = connection.createStatement()) {
                 dialect.begin(statement);
             }
-            T result = work.run(new Session(connection, dialect));
+            T result = run(work, new Session(connection, dialect));
             connection.commit();
             loan.committed = true;
             return result;
+        }
+    }
+
+    private static <T> T run(Work<T> work, Session session) throws SQLException {
+        try {
+            return work.run(session);
+        } catch (OutOfMemoryError e) {
+            // The driver may have read half an answer, and would give the rest to the connection's next user.
+            session.connection().abort(Runnable::run);
+            throw e;
         }
     }
 
@@ -103,6 +113,7 @@ final class OutboxDatabase {
         }
 
         void prepare() throws SQLException {
+            autoCommit = connection.getAutoCommit();
             try {
                 int usual = connection.getNetworkTimeout();
                 connection.setNetworkTimeout(Runnable::run, NETWORK_MILLIS);
@@ -110,7 +121,6 @@ final class OutboxDatabase {
             } catch (SQLFeatureNotSupportedException e) {
                 // The statements' own timeouts remain.
             }
-            autoCommit = connection.getAutoCommit();
             if (autoCommit) {
                 connection.setAutoCommit(false);
             } else {
