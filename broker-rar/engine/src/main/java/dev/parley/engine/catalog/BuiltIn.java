@@ -15,6 +15,7 @@ import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Route;
 import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.model.PlainMessage;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +32,9 @@ public final class BuiltIn {
     public static final int DEFAULT_CONTRACT = PlainMessage.CONTRACT;
 
     /** The queue whose options apply to all mailboxes. No statement can name it. */
-    public static final Queue MAILBOX_QUEUE =
-            Queue.withDefaults(4, new QualifiedName("sys", "mailboxes")).with(PoisonHandling.DEAD_LETTERING);
+    public static final Queue MAILBOX_QUEUE = Queue.withDefaults(
+                    Mailbox.QUEUE_ID, new QualifiedName(Mailbox.QUEUE_SCHEMA, Mailbox.QUEUE_NAME))
+            .with(PoisonHandling.DEAD_LETTERING);
 
     public static final String EVENT_NOTIFICATION = NOTIFICATIONS + "EventNotification";
     public static final String EVENT_CONTRACT = NOTIFICATIONS + "PostEventNotification";

@@ -26,6 +26,11 @@ public record Mailbox(
     /** Mailbox ids are drawn at random from this value up, as mailboxes are made too often to share a counter. */
     public static final int FIRST_ID = 1 << 30;
 
+    // The queue under which the metrics and the views show all mailboxes.
+    public static final int QUEUE_ID = 4;
+    public static final String QUEUE_SCHEMA = "sys";
+    public static final String QUEUE_NAME = "mailboxes";
+
     /** What a mailbox stands for. */
     public sealed interface Purpose {}
 

@@ -2,8 +2,7 @@ package dev.parley.postgres.script;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.parley.engine.catalog.BuiltIn;
-import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.mailbox.Mailbox;
 import java.util.List;
 
 /**
@@ -60,7 +59,7 @@ public final class StableViews {
     }
 
     private static String query(String view) {
-        Queue mailboxes = BuiltIn.MAILBOX_QUEUE;
+
         return Scripts.read("stable/" + view + ".sql")
                 .replace("{body and text}", BODY_AND_TEXT)
                 .replace("{rest of a plain side}", REST_OF_A_PLAIN_SIDE)
@@ -68,9 +67,9 @@ public final class StableViews {
                 .replace(
                         "{is parked}",
                         "EXISTS (SELECT FROM parley.parked_group g WHERE g.id = coalesce(e.group_id, m.group_id) OFFSET 0)")
-                .replace("{mailbox queue id}", String.valueOf(mailboxes.id()))
-                .replace("{mailbox schema}", mailboxes.name().schema())
-                .replace("{mailbox queue}", mailboxes.name().name())
+                .replace("{mailbox queue id}", String.valueOf(Mailbox.QUEUE_ID))
+                .replace("{mailbox schema}", Mailbox.QUEUE_SCHEMA)
+                .replace("{mailbox queue}", Mailbox.QUEUE_NAME)
                 .replaceAll("\\{time ([\\w.]+)}", TIME);
     }
 }
