@@ -33,6 +33,9 @@ class ManualTest {
             import javax.sql.DataSource; import org.jboss.ejb3.annotation.ResourceAdapter;
             """;
 
+    private static final String ORDERS =
+            "public class Orders { BrokerConnectionFactory broker; public void place(long id) { %s } }";
+
     @TempDir
     Path directory;
 
@@ -55,7 +58,7 @@ class ManualTest {
     }
 
     @Test
-    void thePortedTriggerReachesThePortedProcedure() throws Exception {
+    void theTriggersJavaPortReachesThePortedProcedure() throws Exception {
         Path store = directory.resolve("store");
         assertThat(CommandResult.of(script("guides/migrating.md"), "apply", "--store", store, "-")
                         .result())
@@ -70,7 +73,7 @@ class ManualTest {
         try (URLClassLoader beans = compile(blocks("guides/migrating.md", "java"));
                 Parley broker = Parley.open(store);
                 Connection connection = database.getConnection()) {
-            connection.createStatement().executeUpdate("CREATE TABLE orders (id); CREATE TABLE shipments (request)");
+            connection.createStatement().executeUpdate("CREATE TABLE shipments (request)");
             Object orders = inject(beans.loadClass("Orders"), database, broker);
             orders.getClass().getMethod("place", long.class).invoke(orders, 7L);
             broker.listen("WarehouseQueue", (DialogListener) inject(beans.loadClass("Ship"), database, broker));
@@ -98,7 +101,7 @@ class ManualTest {
 
     private URLClassLoader compile(List<String> beans) throws IOException {
         Path ship = Files.writeString(directory.resolve("Ship.java"), IMPORTS + beans.get(0));
-        Path orders = Files.writeString(directory.resolve("Orders.java"), IMPORTS + beans.get(1));
+        Path orders = Files.writeString(directory.resolve("Orders.java"), IMPORTS + ORDERS.formatted(beans.get(2)));
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         int status = ToolProvider.getSystemJavaCompiler()
                 .run(
@@ -125,8 +128,13 @@ class ManualTest {
         return bean;
     }
 
+    /** The page's T-SQL. */
     private static String script(String page) throws IOException {
-        return String.join("GO\n", blocks(page, "sql"));
+        return String.join(
+                "GO\n",
+                blocks(page, "sql").stream()
+                        .filter(block -> !block.contains("plpgsql"))
+                        .toList());
     }
 
     static List<String> blocks(String page, String language) throws IOException {

@@ -27,6 +27,14 @@ record CommittedTasks(PostgresServer postgres, String schema) {
         return postgres.query("SELECT xmin FROM " + schema + ".message WHERE body = '" + text + "'");
     }
 
+    /** All that waits on the dialog of the message with this text, in order: a text, or else the kind of message. */
+    List<String> dialogOf(String text) {
+        return postgres.query("""
+                SELECT CASE kind WHEN 'APPLICATION' THEN convert_from(body, 'UTF8') ELSE kind END FROM %1$s.message
+                WHERE handle = (SELECT handle FROM %1$s.message WHERE body = '%2$s') ORDER BY sequence
+                """.formatted(schema, text));
+    }
+
     List<String> prepared() {
         return postgres.query("SELECT gid FROM pg_prepared_xacts ORDER BY gid");
     }

@@ -97,6 +97,11 @@ final class Node implements AutoCloseable {
         deployApplication();
     }
 
+    void deploy(WebArchive application) {
+        management.deploy(Build.rar());
+        management.deploy(application);
+    }
+
     void deployApplication() {
         management.deploy(application(FirstEchoListener.class, "parley.sql"));
     }

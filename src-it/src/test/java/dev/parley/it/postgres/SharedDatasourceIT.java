@@ -9,13 +9,19 @@ import dev.parley.it.postgres.app.Task;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Datasource;
 import dev.parley.testing.PostgresServer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -97,6 +103,69 @@ class SharedDatasourceIT {
         assertThat(connectionsInUse()).isZero();
     }
 
+    @Test
+    void theMigrationGuidesTriggerShipsEachOrderOnceThroughAKill(@TempDir Path classes) throws Exception {
+        clear();
+        Datasource.PLAIN.add(
+                node.management,
+                "ShopDS",
+                postgres.url(),
+                Map.of("user-name", ManualCommands.USER, "password", ManualCommands.PASSWORD));
+        WebArchive application = MigratedShop.application(classes);
+        // The first deployment makes the schema and the definitions, which the trigger needs.
+        node.deploy(application);
+        node.undeploy();
+        MigratedShop shop = new MigratedShop(postgres);
+        shop.createTablesAndTrigger();
+
+        shop.placeOrders();
+        assertThat(rowsIn("dialog_request"))
+                .isEqualTo(2 * shop.committedRequests().size());
+        node.deploy(application);
+        shop.placeOrders();
+        assertAllShipped(shop);
+
+        try (Connection holder = postgres.connect();
+                Statement statement = holder.createStatement()) {
+            holder.setAutoCommit(false);
+            // These locks stop the beans, and then the broker, in the middle of their transactions.
+            statement.execute("SET lock_timeout = '90s'; LOCK shipments IN SHARE MODE");
+            shop.placeOrders();
+            patiently().until(() -> waitersFor("shipments", "parley.message") > 0 && rowsIn("dialog_request") == 0);
+            statement.execute("LOCK parley.message IN SHARE MODE");
+            shop.placeOrders();
+            patiently().until(() -> waitersFor("parley.message", "parley.dialog_request") > 0);
+            node.server.kill();
+        }
+        shop.placeOrders();
+        node.server.start();
+        shop.placeOrders();
+
+        assertAllShipped(shop);
+    }
+
+    private static void assertAllShipped(MigratedShop shop) {
+        // Work moves from requests to endpoints, so they are read in that order.
+        patiently()
+                .untilAsserted(() -> assertThat(List.of("dialog_request", "endpoint", "message"))
+                        .allSatisfy(table -> assertThat(rowsIn(table)).isZero()));
+        assertThat(rowsIn("set_aside")).isZero();
+        assertThat(shop.shipments()).containsExactlyInAnyOrderElementsOf(shop.committedRequests());
+    }
+
+    private static int rowsIn(String table) {
+        return Integer.parseInt(
+                postgres.query("SELECT count(*) FROM parley." + table).get(0));
+    }
+
+    /** How many transactions wait for one table, after they have used another. */
+    private static int waitersFor(String table, String used) {
+        return postgres.query("""
+                        SELECT pid FROM pg_locks WHERE relation = '%s'::regclass AND NOT granted
+                        INTERSECT SELECT pid FROM pg_locks WHERE relation = '%s'::regclass AND granted
+                        """.formatted(table, used)).size();
+    }
+
     private static int connectionsInUse() {
         return node.management
                 .read("/subsystem=datasources/data-source=ShopDS/statistics=pool", "InUseCount")
@@ -127,6 +196,16 @@ class SharedDatasourceIT {
         }
 
         @Test
+        void aListenersSendsFromJavaAndFromSqlKeepTheirOrder() {
+            String text = CommittedTasks.newText(Task.ALTERNATE);
+            node.call("ask", text);
+
+            committed.awaitNote(text);
+            assertThat(committed.dialogOf(text)).containsExactly(text, "SQL 2", "Java 3", "SQL 4", "END_DIALOG");
+            assertThat(committed.attempts(text)).containsExactly("1");
+        }
+
+        @Test
         void aListenerThatSwallowsAnSqlExceptionGetsItsMessageAgain() {
             String text = CommittedTasks.newText(Task.SWALLOW);
 
@@ -143,7 +222,10 @@ class SharedDatasourceIT {
             assertRefused(Task.SWALLOW, "An SQL statement of the application failed");
         }
 
-        /** The first use of each physical connection takes one more, to look for a pooler. */
+        /**
+         * None of them asks whether the listener has sent from SQL, as the driver knows that. The first use of each physical
+         * connection takes one more, to look for a pooler.
+         */
         void assertRoundTripsOfAHop(int expected) {
             patiently().untilAsserted(() -> assertThat(roundTripsOfAHop()).isEqualTo(expected));
         }

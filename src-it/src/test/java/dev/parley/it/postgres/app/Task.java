@@ -8,6 +8,8 @@ public enum Task {
     JPA_CALLBACK,
     /** On the first attempt, a further statement fails and its exception is swallowed. */
     SWALLOW,
+    /** The listener goes on to send from SQL and from Java by turns, and ends the dialog. */
+    ALTERNATE,
     OTHER_JDBC,
     /** The other datasource joins the transaction only at commit. */
     OTHER_JPA,

@@ -20,6 +20,12 @@ public class TaskListener implements DialogListener {
         for (ReceivedMessage message : delivery.messages()) {
             String text = message.text();
             tasks.run(text, message.attempt(), () -> message.dialog().send("DEFAULT", text));
+            if (text.startsWith(Task.ALTERNATE.name())) {
+                tasks.sendFromSql(message.dialog().handle(), "SQL 2");
+                message.dialog().send("DEFAULT", "Java 3");
+                tasks.sendFromSql(message.dialog().handle(), "SQL 4");
+                message.dialog().end();
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.UUID;
 import javax.sql.DataSource;
 
 /** Does a task in the caller's transaction. A task's text starts with its name. */
@@ -57,6 +58,17 @@ public class Tasks {
         }
         if (armed && (task == Task.HALT_UNDECIDED || task == Task.HALT_DECIDED)) {
             holdForCrash(task, text);
+        }
+    }
+
+    public void sendFromSql(UUID handle, String text) {
+        try (Connection connection = shop.getConnection();
+                PreparedStatement send = connection.prepareStatement("SELECT parley.send(?, 'DEFAULT', ?)")) {
+            send.setObject(1, handle);
+            send.setString(2, text);
+            send.execute();
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 
