@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.it.adapter.work.FailingListener;
+import dev.parley.it.adapter.work.Rows;
 import dev.parley.it.adapter.work.Worker;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Management;
@@ -40,10 +41,11 @@ class LoadIT {
     private static Management management;
 
     @BeforeAll
-    static void startServers() {
-        server = new WildFly("load");
+    static void startServers() throws IOException {
+        server = new WildFly("load").property("parley.outbox", Rows.DATASOURCE);
         management = server.management();
         site = new WorkServer(server);
+        site.postgres.execute(outboxDdl());
         site.start();
         deployApplication();
     }
@@ -63,6 +65,17 @@ class LoadIT {
         assertThat(site.call("drain/Inbox")).isEmpty();
         assertThat(Stream.of("kept", "dropped", "returned", "taken").map(site::rows))
                 .containsExactly(1, 0, 0, 1);
+    }
+
+    @Test
+    void anOutboxIsDrainedThroughAnXaDatasourceOfTheServer() {
+        site.postgres.execute(
+                "INSERT INTO parley_outbox (to_service, group_key, body) VALUES ('Inbox', 'k', 'one'), ('Inbox', 'k', 'two')");
+
+        patiently()
+                .until(() -> site.postgres.query("SELECT id FROM parley_outbox").isEmpty());
+
+        assertThat(site.call("drain/Inbox")).isEqualTo("one two");
     }
 
     @Test
@@ -203,6 +216,13 @@ class LoadIT {
         }
         assertEachOnceAndInOrder(run);
         assertThat(attempts(run)).containsExactly("1");
+    }
+
+    private static String outboxDdl() throws IOException {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Process ddl = new ProcessBuilder(java, "-jar", Build.commandLine().toString(), "ddl", "--outbox", "postgresql")
+                .start();
+        return new String(ddl.getInputStream().readAllBytes(), UTF_8);
     }
 
     private static void suspend() {
