@@ -170,6 +170,10 @@ class SqlRefusalTest extends SqlTest {
             assertAlike(
                     send.formatted(headers.formatted(32_738)),
                     () -> dialog.send(typed.withHeader("é", "é".repeat(32_738))));
+            assertThat(refusal("post('Jobs', 'ééééé!')")).startsWith("Parley error 8459: The body");
+            assertThat(refusal("post('Jobs', '', group_key => repeat('k', 65536))"))
+                    .startsWith("Parley error 8459: The headers");
+            assertThat(refusal("post('Jobs', NULL)")).startsWith("Parley error 8433:");
             sql.run("SELECT parley." + send.formatted("'ééééé'"));
             sql.run("SELECT parley." + send.formatted(headers.formatted(32_737)));
             assertThat(drain("ServerQueue")).containsExactly("ééééé", "x");

@@ -1,6 +1,7 @@
 package dev.parley.engine.projection;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.parley.engine.catalog.Access;
 import dev.parley.engine.catalog.Catalog;
@@ -10,21 +11,29 @@ import dev.parley.engine.catalog.format.CatalogFormat;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.DatabaseOptions;
+import dev.parley.engine.catalog.object.Permission;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Quota;
+import dev.parley.engine.catalog.object.Securable;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.sql.CatalogProjection;
 import dev.parley.engine.sql.CatalogProjection.Accepted;
 import dev.parley.engine.sql.CatalogProjection.Allowed;
 import dev.parley.engine.sql.CatalogProjection.Named;
+import dev.parley.engine.sql.CatalogProjection.PermissionRule;
+import dev.parley.engine.sql.CatalogProjection.Poster;
 import dev.parley.engine.sql.CatalogProjection.QueueFacts;
 import dev.parley.engine.sql.CatalogProjection.QuotaLimit;
 import dev.parley.engine.sql.CatalogProjection.ServiceFacts;
 import dev.parley.engine.sql.CatalogProjection.User;
 import dev.parley.engine.store.StoredCatalog;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -52,6 +61,8 @@ public final class CatalogProjector {
     private CatalogProjection project() {
         Collection<Service> services = catalog.services().all();
         Collection<Contract> contracts = catalog.contracts().all();
+        List<User> users = users();
+        List<PermissionRule> rules = PermissionRules.of(catalog);
         return new CatalogProjection(
                 catalog.reviews().last(),
                 catalog.options().obstacle().orElse(null),
@@ -68,8 +79,9 @@ public final class CatalogProjector {
                         .toList(),
                 contracts.stream().flatMap(CatalogProjector::allowedBy).toList(),
                 limits(),
-                users(),
-                PermissionRules.of(catalog));
+                users,
+                rules,
+                posters(users, rules));
     }
 
     private static QueueFacts factsOf(Queue queue) {
@@ -124,5 +136,26 @@ public final class CatalogProjector {
                 .flatMap(name -> access.user(name).stream()
                         .mapToObj(id -> new User(name, id, access.nameOf(id), access.mayConnect(id))))
                 .toList();
+    }
+
+    private List<Poster> posters(List<User> users, List<PermissionRule> rules) {
+        Map<Integer, List<User>> connecting =
+                users.stream().filter(User::connects).collect(groupingBy(User::id));
+        Set<Poster> posters = new LinkedHashSet<>();
+        for (PermissionRule rule : rules) {
+            Integer service = rule.object();
+            Integer id = rule.user();
+            if (rule.permission().equals(Permission.SEND.name())
+                    && service != null
+                    && id != null
+                    && catalog.access().allows(id, Permission.SEND, new Securable(Securable.Kind.SERVICE, service))) {
+                // PostgreSQL folds a role's name to lower case unless it is quoted.
+                connecting
+                        .getOrDefault(id, List.of())
+                        .forEach(user ->
+                                posters.add(new Poster(service, user.knownAs().toLowerCase(Locale.ROOT))));
+            }
+        }
+        return List.copyOf(posters);
     }
 }

@@ -20,10 +20,12 @@ public record CatalogProjection(
         List<Allowed> allowed,
         List<QuotaLimit> limits,
         List<User> users,
-        List<PermissionRule> rules) {
+        List<PermissionRule> rules,
+        List<Poster> posters) {
 
     public static final CatalogProjection EMPTY = new CatalogProjection(
-            0, null, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+            0, null, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
+            List.of());
 
     public record Named(int id, String name) {}
 
@@ -75,4 +77,10 @@ public record CatalogProjection(
             @Nullable Integer user,
             int precedence,
             boolean allows) {}
+
+    /**
+     * A role whose user may send to a service by a rule for just the two of them. It saves {@code post} weighing the
+     * rules.
+     */
+    public record Poster(int service, String role) {}
 }

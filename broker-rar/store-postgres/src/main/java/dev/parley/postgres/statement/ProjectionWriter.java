@@ -50,6 +50,7 @@ public record ProjectionWriter(Sql sql) {
         write("limit", all.limits(), l -> asList(l.queue(), l.option(), l.most(), l.lifting()));
         write("user", all.users(), u -> asList(u.knownAs(), u.id(), u.name(), u.connects()));
         write("rule", all.rules(), r -> asList(r.permission(), r.object(), r.user(), r.precedence(), r.allows()));
+        write("poster", all.posters(), p -> asList(p.service(), p.role()));
     }
 
     /** {@code values} gives a fact's values in the order of the table's columns. */

@@ -72,10 +72,10 @@ BEGIN
             ' parley.closing_endpoint, parley.remote_endpoint, parley.close_marker, parley.delivery_attempt,'
             ' parley.running_node, parley.unclean_stop, parley.forced_branch, parley.queue_reader,'
             ' parley.broker_lease, parley.mailbox, parley.mailbox_holder, parley.lapsed_mailbox, parley.mailbox_change,'
-            ' parley.vacated_group, parley.post_request, parley.dialog_request,  parley.projected_queue,'
+            ' parley.vacated_group, parley.post_request, parley.dialog_request, parley.projected_queue,'
             ' parley.projected_service, parley.projected_contract, parley.projected_message_type,'
             ' parley.projected_acceptance, parley.projected_allowance, parley.projected_limit, parley.projected_user,'
-            ' parley.outbox_receipt, parley.projected_rule',
+            ' parley.outbox_receipt, parley.projected_rule, parley.projected_poster',
             CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
         FROM pg_class, aclexplode(relacl) WHERE oid = 'parley.note'::regclass AND grantee <> relowner GROUP BY grantee
     LOOP

@@ -12,8 +12,18 @@ CREATE OR REPLACE FUNCTION parley.post(
     caller parley.caller = current_user)
 RETURNS void {as owner} AS $$
 DECLARE
-    done boolean;
+    bytes CONSTANT bytea := {bytes};
 BEGIN
     {check schema}
-    done := parley.sql_post(caller, to_service, message_type, {bytes}, {is text}, group_key, headers);
+    -- The usual call takes one statement, at half the cost. sql_post decides on all that this does not accept.
+    IF message_type = 'DEFAULT' AND headers IS NULL AND coalesce(octet_length(group_key), 0) < {largest envelope} / 2 THEN
+        INSERT INTO parley.post_request (last_change, is_text, service, type, group_key, body)
+        SELECT b.last_change, {is text}, to_service, message_type, group_key, bytes
+        FROM parley.projected_service s, parley.broker b
+        WHERE s.name = to_service AND s.takes_default AND NOT s.limited AND b.one AND octet_length(bytes) <= b.max_body_size
+            AND ({caller is owner} OR (SELECT true FROM parley.projected_poster p WHERE p.service = s.id AND p.role = caller));
+    END IF;
+    IF NOT FOUND THEN
+        PERFORM parley.sql_post(caller, to_service, message_type, bytes, {is text}, group_key, headers);
+    END IF;
 END $$;

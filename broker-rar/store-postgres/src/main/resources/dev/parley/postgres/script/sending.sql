@@ -126,10 +126,9 @@ BEGIN
     PERFORM parley.sql_append(request);
 END $$;
 
--- It returns a value, as an assignment costs its callers less than PERFORM.
 CREATE OR REPLACE FUNCTION parley.sql_post(
     caller name, to_service text, type text, body bytea, is_text boolean, group_key text, headers jsonb)
-RETURNS boolean LANGUAGE plpgsql AS $$
+RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     target record;
     type_id integer;
@@ -158,5 +157,4 @@ BEGIN
     END IF;
     INSERT INTO parley.post_request (last_change, is_text, service, type, group_key, headers, body)
         VALUES (target.last_change, is_text, to_service, type, group_key, headers, body);
-    RETURN true;
 END $$;

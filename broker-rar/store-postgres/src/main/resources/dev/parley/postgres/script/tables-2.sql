@@ -338,6 +338,12 @@ CREATE TABLE parley.projected_rule (
     allows boolean NOT NULL
 );
 
+CREATE TABLE parley.projected_poster (
+    service integer,
+    role text COLLATE "C",
+    PRIMARY KEY (service, role)
+);
+
 CREATE INDEX projected_limit_of_queue ON parley.projected_limit (queue);
 CREATE INDEX projected_user_in_any_case ON parley.projected_user (lower(known_as));
 CREATE INDEX projected_rule_of_object ON parley.projected_rule (object, user_id);
