@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -52,6 +53,23 @@ class OutboxKillTest extends OutboxTest {
     @EnumSource
     void soItDoesThroughManyKills(Store store) throws Exception {
         killUnderLoad(store, 15);
+    }
+
+    @Tag("stress")
+    @Timeout(900)
+    @ParameterizedTest
+    @EnumSource
+    void aMillionRowsGoThroughASmallHeap(Store store) throws IOException {
+        open(store);
+        broker.close();
+        app.postNumbers("Jobs", 1_000_000);
+
+        startNode(settings(store, "outbox", app.url));
+
+        await().atMost(Duration.ofMinutes(14))
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> app.column("SELECT id FROM parley_outbox ORDER BY id DESC LIMIT 1")
+                        .isEmpty());
     }
 
     private void killUnderLoad(Store store, int kills) throws Exception {
@@ -124,8 +142,8 @@ class OutboxKillTest extends OutboxTest {
 
     private Process startNode(Map<String, String> settings) throws IOException {
         String[] arguments = settings.entrySet().stream().map(Object::toString).toArray(String[]::new);
-        Process node = new ProcessBuilder(
-                        ChildJvm.command(List.of("-XX:TieredStopAtLevel=1"), Node.class.getName(), arguments))
+        Process node = new ProcessBuilder(ChildJvm.command(
+                        List.of("-XX:TieredStopAtLevel=1", "-Xmx256m"), Node.class.getName(), arguments))
                 .redirectErrorStream(true)
                 .redirectOutput(directory.resolve("node.log").toFile())
                 .start();

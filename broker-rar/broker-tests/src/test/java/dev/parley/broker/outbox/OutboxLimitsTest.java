@@ -10,11 +10,7 @@ import dev.parley.testing.broker.Cluster;
 import java.sql.Connection;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a large backlog and large rows cost. */
 @CappedHeap
@@ -80,19 +76,6 @@ class OutboxLimitsTest extends OutboxTest {
         assertThat(texts("MailQueue")).containsExactly("a");
         assertThat(Cluster.next(broker, "JobQueue").body().length).isEqualTo(28_000_000);
         assertThat(obstacleOf(drain)).contains("260000000 bytes");
-    }
-
-    @Tag("stress")
-    @Timeout(900)
-    @ParameterizedTest
-    @EnumSource
-    void aMillionRowsGoThroughASmallHeap(Store store) {
-        open(store);
-        app.postNumbers("Jobs", 1_000_000);
-
-        drain(node(table()));
-
-        assertThat(app.rows()).isZero();
     }
 
     private static long rowsRead(Connection connection) {
