@@ -147,7 +147,10 @@ public final class JdbcOutboxTable implements OutboxTable {
                 return new Survey(0, Duration.ZERO, Optional.empty());
             }
             if (count == MOST_COUNTED) {
-                count = Math.max(count, number(session, "SELECT MAX(id) - MIN(id) + 1 FROM " + table));
+                long last = endOfIds(session, "DESC");
+                long first = endOfIds(session, "ASC");
+                // The first is 0 if the table has been emptied meanwhile.
+                count = first == 0 ? 0 : Math.max(count, last - first + 1);
             }
             List<Duration> oldest = session.query(
                     "SELECT created_at, %s FROM %s ORDER BY id%s".formatted(dialect.now(), table, dialect.first(1)),
@@ -211,6 +214,14 @@ public final class JdbcOutboxTable implements OutboxTable {
                 .filter(wanted::contains)
                 .sorted(Comparator.comparingLong(RowKey::id))
                 .toList();
+    }
+
+    /** For MIN or MAX, a database that takes the table to be small would read all of it. */
+    private long endOfIds(Session session, String direction) throws SQLException {
+        return number(
+                session,
+                "SELECT COALESCE(MAX(id), 0) FROM (SELECT id FROM %s ORDER BY id %s%s) one"
+                        .formatted(table, direction, session.dialect().first(1)));
     }
 
     private String from(List<RowKey> keys) {
