@@ -177,7 +177,7 @@ public final class Engine implements AutoCloseable {
                 positions,
                 wanted,
                 this.limits.maxBodySize());
-        intake = store.requests().map(requests -> new RequestIntake(requests, transactions, wanted));
+        intake = store.requests().map(requests -> new RequestIntake(requests, transactions, wanted, holders, signals));
         intake.ifPresent(requests -> requestSources.add(RequestSources.SQL, requests::waiting));
         outboxes = new Outboxes(reads, catalogs, transactions, requestSources, ids, this.limits.maxBodySize());
         transport = new TransportTransactions(store, catalogs, clock, ids, limits.transport(), signals, bodies);

@@ -303,4 +303,16 @@ class PostTest extends SqlTest {
             new BatchSplitter("script", new ScriptVariables(Map.of())).read(script, scripts::run);
         }
     }
+
+    @Test
+    void headersAreStoredWithoutTheirNullsAndReadAtAnyLengthOfName() {
+        broker.close();
+        sql.run("""
+                SELECT parley.post('Jobs', 'x', headers => jsonb_build_object(repeat('n', 1 << 20), NULL, repeat('k', 60000), 1))""");
+        assertThat(sql.value("SELECT octet_length(headers::text) < 65536 FROM parley.post_request"))
+                .isEqualTo("t");
+        start();
+
+        assertThat(next("JobQueue").headers()).containsOnly(entry("k".repeat(60_000), 1));
+    }
 }

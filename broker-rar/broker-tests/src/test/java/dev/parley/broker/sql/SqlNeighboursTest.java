@@ -139,6 +139,23 @@ class SqlNeighboursTest {
     }
 
     @Test
+    void aCopyThatWasRestoredWithoutItsPrivilegesClosesTheFunctionsAgain() throws Exception {
+        StoreLocation.Url store = defined(newStore());
+        try (SqlClient sql = clientOf(store)) {
+            sql.run(
+                    "UPDATE pg_proc SET proacl = NULL WHERE pronamespace = ?::regnamespace; DELETE FROM parley.home",
+                    store.schema());
+
+            open(store).close();
+
+            assertThat(sql.run(
+                            "SELECT DISTINCT has_function_privilege('public', oid, 'EXECUTE') FROM pg_proc WHERE prosecdef AND pronamespace = ?::regnamespace",
+                            store.schema()))
+                    .containsExactly("f");
+        }
+    }
+
+    @Test
     void twoNodesApplyEachPostOnceAndInOrderThroughARestartOfTheDatabase() throws Exception {
         try (PostgresServer server = new PostgresServer();
                 Cluster cluster = new Cluster()) {

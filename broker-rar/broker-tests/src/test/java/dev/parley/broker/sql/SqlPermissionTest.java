@@ -21,6 +21,8 @@ import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlPermissionTest extends SqlTest {
 
@@ -201,5 +203,29 @@ class SqlPermissionTest extends SqlTest {
         SqlClient client = client();
         client.run("SET ROLE " + role);
         return client;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\"POSIX\"", "parley.any_case"})
+    void theCollationOfAnArgumentChangesNothing(String collation) {
+        if (collation.startsWith("parley")) {
+            sql.run(
+                    "CREATE COLLATION parley.any_case (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
+        }
+        execute(
+                "CREATE USER %1$s WITHOUT LOGIN; GRANT SEND ON SERVICE::Jobs TO %1$s; GRANT RECEIVE ON ClientQueue TO %1$s"
+                        .formatted(web));
+        SqlClient client = as(grantedRole(web));
+        client.run("CREATE TEMP TABLE customer (name text COLLATE " + collation
+                + "); INSERT INTO customer VALUES ('Ann')");
+
+        client.run("""
+                SELECT parley.post('Jobs', name), parley.post('Jobs', name, group_key => name, headers => '{}'),
+                    parley.send(h, 'DEFAULT', name), parley.end_conversation(h, 1, name)
+                FROM customer, parley.begin_dialog('Client', name) h""");
+
+        assertThat(client.refusal("SELECT parley.post('JOBS', name) FROM customer"))
+                .contains("differs only in case");
+        assertThat(drain("JobQueue")).containsExactly("Ann", "Ann");
     }
 }

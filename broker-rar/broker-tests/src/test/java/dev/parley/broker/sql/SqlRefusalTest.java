@@ -230,4 +230,37 @@ class SqlRefusalTest extends SqlTest {
     private int serviceId(String name) {
         return catalog().services().find(name).orElseThrow().id();
     }
+
+    @Test
+    void noFunctionOfTheSameNameIsCalledInPlaceOfParleys() {
+        sql.run("""
+                DO $$
+                DECLARE
+                    overload text;
+                BEGIN
+                    FOR overload IN
+                        SELECT format('%s(%s)', oid::regproc, array_to_string(types[:place - 1] || other || types[place + 1:], ', '))
+                        FROM pg_proc, LATERAL (SELECT ARRAY(SELECT unnest(proargtypes)::regtype) AS types) given,
+                            generate_series(1, pronargs) place,
+                            unnest('{text, name, varchar, regclass, integer, bigint}'::regtype[] || 'parley.caller'::regtype) other
+                        WHERE pronamespace = (SELECT typnamespace FROM pg_type WHERE oid = 'parley.caller'::regtype)
+                            AND proname LIKE 'sql\\_%' AND other <> types[place]
+                    LOOP
+                        EXECUTE 'CREATE FUNCTION ' || overload || ' RETURNS void LANGUAGE plpgsql AS ''BEGIN RAISE Not ours; END''';
+                    END LOOP;
+                END $$""");
+
+        beginDialog();
+        send();
+        endConversation();
+        post();
+        theTransmissionQueueHasItsQuotaToo();
+        String role = PostgresServer.newSchemaName();
+        sql.run(
+                "CREATE ROLE %1$s; GRANT USAGE ON SCHEMA %2$s TO %1$s; GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA %2$s TO %1$s; SET ROLE %1$s"
+                        .formatted(role, cluster.schema.name()));
+        assertThat(List.of(refusal("post('Jobs', '')"), refusal("begin_dialog('Client', 'Server')")))
+                .allMatch(error -> error.contains("229"));
+        sql.run("RESET ROLE");
+    }
 }

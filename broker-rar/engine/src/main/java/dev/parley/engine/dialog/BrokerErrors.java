@@ -80,6 +80,13 @@ public final class BrokerErrors {
                                 .formatted(catalog.nameOf(service), type.name()));
     }
 
+    public static BrokerException goneBeforeRequest(UUID handle) {
+        return new BrokerException(
+                BrokerException.NO_SUCH_DIALOG,
+                "Dialog " + handle
+                        + " had been ended, or could not begin, when this message from SQL was to be sent on it.");
+    }
+
     public static BrokerException tooManyRequests(UUID handle, int count, long bytes) {
         return new BrokerException(
                 BrokerException.LOCK_TIMEOUT,

@@ -1,29 +1,21 @@
 package dev.parley.engine.intake;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.BrokerException;
 import dev.parley.engine.model.Volume;
+import dev.parley.engine.node.Signals;
 import dev.parley.engine.node.WantedDialogs;
-import dev.parley.engine.sql.DialogRequest;
-import dev.parley.engine.sql.PostRequest;
-import dev.parley.engine.sql.RequestReader;
 import dev.parley.engine.sql.RequestStore;
 import dev.parley.engine.sql.RequestedDialog;
-import dev.parley.engine.sql.RequestedMessage;
 import dev.parley.engine.sql.WaitingRequests;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.transaction.Transactions;
-import dev.parley.engine.work.UnitOfWork;
+import dev.parley.engine.work.GroupHolders;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +34,6 @@ public final class RequestIntake {
         MORE_WAITS
     }
 
-    private static final RequestReader.Limit BATCH = new RequestReader.Limit(1_000, 4 << 20);
     private static final int DIALOGS_PER_STEP = 256;
     private static final int DIALOGS_PER_TRANSACTION = 32;
 
@@ -50,9 +41,8 @@ public final class RequestIntake {
     private final Transactions transactions;
     private final WantedDialogs wanted;
 
-    /** The groups that this step has found locked. */
-    private final Set<UUID> busy = new HashSet<>();
-
+    private final BusyGroups busy;
+    private final RequestBatches batches;
     private Progress progress = Progress.NONE;
     private @Nullable RuntimeException failure;
 
@@ -61,7 +51,14 @@ public final class RequestIntake {
 
     private volatile @Nullable RuntimeException lastingFailure;
 
-    public RequestIntake(RequestStore store, Transactions transactions, WantedDialogs wanted) {
+    public RequestIntake(
+            RequestStore store,
+            Transactions transactions,
+            WantedDialogs wanted,
+            GroupHolders holders,
+            Signals signals) {
+        busy = new BusyGroups(holders, signals);
+        batches = new RequestBatches(busy);
         this.store = store;
         this.transactions = transactions;
         this.wanted = wanted;
@@ -85,14 +82,14 @@ public final class RequestIntake {
     public synchronized Progress step(Consumer<RuntimeException> report) {
         progress = Progress.NONE;
         failure = null;
-        busy.clear();
-        applyDialogs(wanted.takeAll());
-        RequestStore.Work work = store.next(DIALOGS_PER_STEP);
-        for (String service : work.services()) {
-            attempt("service '" + service + "'", () -> applyPosts(service));
-            applyDialogs(wanted.takeAll());
+        RequestStore.Work work;
+        try {
+            work = applyNext();
+        } finally {
+            if (busy.endStep(wanted.areServed()) && progress == Progress.NONE) {
+                progress = Progress.SOME;
+            }
         }
-        applyDialogs(work.dialogs());
         if (failure != null) {
             report.accept(failure);
             failureInRound = failure;
@@ -116,18 +113,24 @@ public final class RequestIntake {
                         Optional.ofNullable(failed.getMessage())));
     }
 
-    private void applyPosts(String service) {
-        note(transactions.runAlone(statements -> {
-            List<PostRequest> posts = readerOf(statements).posts(service, BATCH);
-            posts.forEach(statements.requests()::apply);
-            return posts.stream()
-                    .map(request -> sizeOf(request.post().message()))
-                    .reduce(Volume.NONE, Volume::plus);
-        }));
+    private RequestStore.Work applyNext() {
+        applyDialogs(wanted.takeAll());
+        applyDialogs(busy.toRetry());
+        RequestStore.Work work = store.next(DIALOGS_PER_STEP);
+        for (String service : work.services()) {
+            attempt(
+                    "service '" + service + "'",
+                    () -> note(transactions.runAlone(statements -> batches.applyPosts(statements, service))));
+            applyDialogs(wanted.takeAll());
+        }
+        applyDialogs(work.dialogs());
+        return work;
     }
 
     private void applyDialogs(List<RequestedDialog> dialogs) {
-        Iterator<RequestedDialog> left = dialogs.iterator();
+        Iterator<RequestedDialog> left = dialogs.stream()
+                .filter(dialog -> dialog.group() == null || !busy.isBusy(dialog.group()))
+                .iterator();
         while (left.hasNext()) {
             List<RequestedDialog> tried = new ArrayList<>();
             try {
@@ -140,48 +143,19 @@ public final class RequestIntake {
                 }
                 tried.forEach(dialog -> attempt(
                         "dialog " + dialog.handle(),
-                        () -> note(transactions.runAlone(statements -> apply(statements, dialog)))));
+                        () -> note(transactions.runAlone(statements -> batches.apply(statements, dialog)))));
             }
         }
     }
 
     private Volume applySome(Statements statements, Iterator<RequestedDialog> left, List<RequestedDialog> tried) {
         Volume applied = Volume.NONE;
-        while (left.hasNext() && tried.size() < DIALOGS_PER_TRANSACTION && !fillsBatch(applied)) {
+        while (left.hasNext() && tried.size() < DIALOGS_PER_TRANSACTION && !RequestBatches.isFull(applied)) {
             RequestedDialog dialog = left.next();
             tried.add(dialog);
-            applied = applied.plus(apply(statements, dialog));
+            applied = applied.plus(batches.apply(statements, dialog));
         }
         return applied;
-    }
-
-    private Volume apply(Statements statements, RequestedDialog dialog) {
-        if (!tryLock(statements.unit(), dialog)) {
-            return Volume.NONE;
-        }
-        List<DialogRequest> requests = readerOf(statements).ofDialog(dialog.handle(), BATCH);
-        // If another transaction has begun it since it was listed, it may be in another group by now.
-        if (dialog.isNew() && !requests.isEmpty() && !(requests.get(0).action() instanceof DialogRequest.Begin)) {
-            return apply(statements, new RequestedDialog(dialog.handle(), null, false));
-        }
-        statements.requests().apply(requests);
-        return requests.stream()
-                .map(request ->
-                        request.action() instanceof DialogRequest.Send send ? sizeOf(send.message()) : new Volume(1, 0))
-                .reduce(Volume.NONE, Volume::plus);
-    }
-
-    private boolean tryLock(UnitOfWork unit, RequestedDialog dialog) {
-        UUID handle = dialog.handle();
-        if (dialog.isNew()) {
-            UUID group = requireNonNull(dialog.group());
-            if (!busy.contains(group) && !unit.tryLock(group)) {
-                busy.add(group);
-            }
-            return !busy.contains(group);
-        }
-        // A dialog that has gone has no group, so its handle stands in as the lock.
-        return unit.tryDialog(handle) == null && (unit.held(handle).isPresent() || unit.tryLock(handle));
     }
 
     private void attempt(String subject, Runnable work) {
@@ -198,23 +172,10 @@ public final class RequestIntake {
     }
 
     private void note(Volume applied) {
-        if (fillsBatch(applied)) {
+        if (RequestBatches.isFull(applied)) {
             progress = Progress.MORE_WAITS;
         } else if (applied.messages() > 0 && progress == Progress.NONE) {
             progress = Progress.SOME;
         }
-    }
-
-    private static boolean fillsBatch(Volume applied) {
-        return applied.messages() >= BATCH.count() || applied.bytes() >= BATCH.bytes();
-    }
-
-    private static Volume sizeOf(RequestedMessage message) {
-        String headers = message.headers();
-        return new Volume(1, message.body().length + (headers == null ? 0L : headers.length()));
-    }
-
-    private static RequestReader readerOf(Statements statements) {
-        return statements.unit().store().requests().orElseThrow();
     }
 }

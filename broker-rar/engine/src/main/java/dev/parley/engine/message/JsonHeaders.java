@@ -3,8 +3,10 @@ package dev.parley.engine.message;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.parley.BrokerException;
 import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.model.Content;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
@@ -13,7 +15,11 @@ import java.util.Map;
 /** Reads the headers that SQL gives as a JSON object. */
 public final class JsonHeaders {
 
-    private static final JsonFactory JSON = new JsonFactory();
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNameLength(Content.MAX_ENVELOPE_SIZE)
+                    .build())
+            .build();
 
     private JsonHeaders() {}
 

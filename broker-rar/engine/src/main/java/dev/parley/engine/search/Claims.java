@@ -117,10 +117,12 @@ final class Claims {
     /** The groups that a claim must pass over. */
     private Set<UUID> skipped() {
         Set<UUID> heldBack = redelivery.heldBack();
-        if (unit.groups().isEmpty()) {
+        Set<UUID> reserved = unit.holders().reserved();
+        if (unit.groups().isEmpty() && reserved.isEmpty()) {
             return heldBack;
         }
         Set<UUID> skipped = new HashSet<>(heldBack);
+        skipped.addAll(reserved);
         skipped.addAll(unit.groups().keySet());
         return skipped;
     }

@@ -89,7 +89,10 @@ final class OfferCheck {
         }
         Candidate unlocked = new Candidate(HeldDialog.loaded(waiting.dialog()), waiting.message());
         boolean isNext = waiting.message().sequence() <= endpoint.counters().nextReceive();
-        if (unit.isHeldByAnother(offer.group()) || waiting.dialog().parked() || (isNext && mustWait(unlocked))) {
+        if (unit.isHeldByAnother(offer.group())
+                || unit.isReservedForOthers(offer.group())
+                || waiting.dialog().parked()
+                || (isNext && mustWait(unlocked))) {
             skipAsBusy(offer, ranks);
             return false;
         }

@@ -27,6 +27,6 @@ public record Searcher(UnitOfWork unit, DeliveryTracker tracker) {
 
     /** Whether this node keeps the group from its readers, as after a failure. */
     boolean isPaused(UUID group) {
-        return tracker.redelivery().holdsBack(group, tracker.consumed());
+        return tracker.redelivery().holdsBack(group, tracker.consumed()) || unit.isReservedForOthers(group);
     }
 }

@@ -34,6 +34,9 @@ public interface RequestReader {
     /** The requests behind this id that the application has made with its own SQL, in this same transaction. */
     List<DialogRequest> ownAfter(UUID handle, long id);
 
+    /** Some of the dialogs that are to begin in a group. Takes no lock. */
+    List<RequestedDialog> beginningIn(UUID group);
+
     /** Costs no I/O. */
     Waiting waitingAtLock(UUID handle);
 

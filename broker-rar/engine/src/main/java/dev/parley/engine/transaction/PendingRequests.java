@@ -3,6 +3,7 @@ package dev.parley.engine.transaction;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.node.WantedDialogs;
 import dev.parley.engine.sql.RequestReader;
@@ -24,6 +25,8 @@ final class PendingRequests {
 
     /** The most that a transaction applies for the sake of a statement of its own. */
     private static final RequestReader.Limit MOST = new RequestReader.Limit(120_000, 32 << 20);
+
+    private static final RequestReader.Limit FIRST = new RequestReader.Limit(1, 1);
 
     private final UnitOfWork unit;
     private final RequestApplier applier;
@@ -69,6 +72,38 @@ final class PendingRequests {
             lock(handle);
         }
         return !requested.isNew() || unit.groups().containsKey(requested.group());
+    }
+
+    /** Call before a RECEIVE locks a group by its id, since dialogs cannot begin in it while that is held. */
+    void awaitBegins(UUID group) {
+        if (reader != null && wanted.areServed() && !unit.groups().containsKey(group)) {
+            List<RequestedDialog> beginning = reader.beginningIn(group);
+            beginning.stream()
+                    .reduce((first, last) -> last)
+                    .ifPresent(last -> reader.awaitApplied(last.handle(), () -> beginning.forEach(wanted::add)));
+        }
+    }
+
+    /**
+     * Call before END. It also applies what others have committed since the dialog was locked, which could not be sent
+     * afterwards.
+     *
+     * @return whether one of those has ended the side. The caller could not know that, so its END is not refused
+     */
+    boolean applyBeforeEnd(UUID handle) {
+        boolean wasHeld =
+                unit.held(handle).filter(dialog -> dialog.stored() != null).isPresent();
+        apply(handle);
+        if (reader != null
+                && wasHeld
+                && !Handles.isPlain(handle)
+                && !reader.ofDialog(handle, FIRST).isEmpty()) {
+            HeldDialog dialog = unit.held(handle).orElseThrow();
+            boolean wasOpen = !dialog.isEnded();
+            applyAll(handle);
+            return wasOpen && dialog.isEnded();
+        }
+        return false;
     }
 
     /** Call before a statement whose effect depends on what the side has sent, or on whether it has ended. */
@@ -125,6 +160,8 @@ final class PendingRequests {
         if (!present.allFit(handle, MOST)) {
             throw BrokerErrors.tooManyRequests(handle, MOST.count(), MOST.bytes());
         }
-        applier.apply(present.ofDialog(handle, RequestReader.Limit.NONE));
+        applier.apply(present.ofDialog(handle, RequestReader.Limit.NONE).stream()
+                .filter(request -> !unit.requests().includes(request))
+                .toList());
     }
 }

@@ -225,6 +225,7 @@ final class Receiver {
 
     private List<Candidate> fromGroup(Queue queue, UUID id, boolean polling, Budget budget) {
         unit.refuseSelfDeadlock(id);
+        pending.awaitBegins(id);
         HeldGroup group = polling ? unit.group(id, Duration.ZERO).orElse(null) : unit.group(id);
         if (group == null) {
             return List.of();

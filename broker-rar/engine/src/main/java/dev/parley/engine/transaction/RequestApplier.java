@@ -123,7 +123,8 @@ public final class RequestApplier {
     private void send(DialogRequest.Side side, RequestedMessage message, @Nullable BrokerException notBegun) {
         HeldDialog dialog = unit.held(side.handle()).orElse(null);
         if (dialog == null) {
-            refused.setAside(side, 0, message, requireNonNullElse(notBegun, BrokerErrors.noSuchDialog(side.handle())));
+            refused.setAside(
+                    side, 0, message, requireNonNullElse(notBegun, BrokerErrors.goneBeforeRequest(side.handle())));
             return;
         }
         refusalOf(() -> sender.sendCommitted(

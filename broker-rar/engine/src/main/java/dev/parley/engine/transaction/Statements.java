@@ -213,7 +213,7 @@ public final class Statements {
 
     /** Ends a side that no application has asked to end, and sets aside what it has not read. */
     public void endKeepingMessages(UUID handle, Ending ending, String cause) {
-        pending.apply(handle);
+        pending.applyBeforeEnd(handle);
         HeldDialog dialog = dialog(handle);
         dialog.endKeepingMessages(
                 ending,
@@ -235,7 +235,9 @@ public final class Statements {
         if (Handles.isPlain(handle) && unit.find(handle).isEmpty()) {
             return;
         }
-        pending.apply(handle);
+        if (pending.applyBeforeEnd(handle)) {
+            return;
+        }
         if (ending instanceof Ending.WithCleanup
                 && unit.find(handle).isEmpty()
                 && farSide(handle).isPresent()) {

@@ -38,6 +38,8 @@ public final class GroupHolders {
 
     private final Map<Integer, Integer> countsByService = new ConcurrentHashMap<>();
 
+    private volatile Set<UUID> reserved = Set.of();
+
     public GroupHolders(Duration lockTimeout, Activity activity) {
         this.lockTimeout = lockTimeout;
         this.activity = activity;
@@ -50,6 +52,15 @@ public final class GroupHolders {
     /** A live view, by group. */
     public Map<UUID, Holder> all() {
         return Collections.unmodifiableMap(holders);
+    }
+
+    /** The groups that this node's searches pass over, so that background work gets its turn at them. */
+    public Set<UUID> reserved() {
+        return reserved;
+    }
+
+    public void reserveOnly(Set<UUID> groups) {
+        reserved = Set.copyOf(groups);
     }
 
     /** How many stored groups of these services are held. */

@@ -333,6 +333,11 @@ public final class UnitOfWork {
         return holder != null && !holder.mayHaveBeenForced() && !groups.containsKey(group);
     }
 
+    /** Whether searches must pass over the group. A transaction that holds it already can go on with it. */
+    public boolean isReservedForOthers(UUID group) {
+        return holders.reserved().contains(group) && !groups.containsKey(group);
+    }
+
     /** Drops the buffer once it has been written, and keeps the locks. Dialogs are read again when next needed. */
     public void written() {
         groups.replaceAll((id, group) -> new HeldGroup(id, group.service(), undo));

@@ -7,6 +7,7 @@ import dev.parley.engine.model.Handles;
 import dev.parley.engine.sql.DialogRequest;
 import dev.parley.engine.sql.PostRequest;
 import dev.parley.engine.sql.RequestReader;
+import dev.parley.engine.sql.RequestedDialog;
 import dev.parley.engine.sql.RequestedMessage;
 import dev.parley.engine.sql.RequestedPost;
 import dev.parley.postgres.connection.Sql;
@@ -96,6 +97,14 @@ public final class PostgresRequestReader implements RequestReader {
         return joined
                 ? session.use(sql -> OwnRequests.mayExist(sql) ? read(sql, handle, id, true, Limit.NONE) : List.of())
                 : List.of();
+    }
+
+    @Override
+    public List<RequestedDialog> beginningIn(UUID group) {
+        return session.use(sql -> sql.list(
+                row -> new RequestedDialog(Rows.uuid(row, "handle"), group, true),
+                "SELECT handle FROM parley.beginning_in(?) handle",
+                group));
     }
 
     @Override

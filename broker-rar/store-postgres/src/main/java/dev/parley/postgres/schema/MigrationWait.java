@@ -4,6 +4,7 @@ import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.StoreUnreachableException;
 import dev.parley.postgres.connection.Database;
 import dev.parley.postgres.connection.Sql;
+import dev.parley.postgres.script.SendingFunctions;
 import java.sql.SQLException;
 import java.util.List;
 import org.slf4j.Logger;
@@ -74,7 +75,10 @@ public final class MigrationWait {
         if (found.isEmpty()) {
             sql.checkSettings();
             Sequences.raiseArrivals(sql, store);
-            Sequences.raiseRequestIds(sql);
+            if (RestoreDetector.isCopy(sql)) {
+                Sequences.raiseRequestIds(sql);
+                sql.execute(SendingFunctions.closing(database.schema()));
+            }
             RestoreDetector.refresh(sql);
         } else if (!found.equals(obstacles)) {
             LOG.warn("Parley cannot use {} yet. {} {}", store, cause(found), remedy(found));

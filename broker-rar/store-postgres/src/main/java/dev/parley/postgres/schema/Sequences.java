@@ -48,9 +48,7 @@ public final class Sequences {
 
     /** Keeps new requests from SQL behind those that a copy holds. */
     static void raiseRequestIds(Sql sql) throws SQLException {
-        if (RestoreDetector.isCopy(sql)) {
-            sql.run(RAISE_REQUEST_IDS);
-        }
+        sql.run(RAISE_REQUEST_IDS);
     }
 
     /**

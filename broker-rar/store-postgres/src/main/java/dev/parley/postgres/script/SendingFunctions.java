@@ -10,7 +10,9 @@ import dev.parley.engine.sql.RequestedPost;
 import java.util.List;
 
 /** The script of the functions with which applications send from SQL. */
-final class SendingFunctions {
+public final class SendingFunctions {
+
+    private static final String CLOSING = "sending/grants.sql";
 
     private static final List<String> BODY_TYPES = List.of("text", "bytea", "json", "jsonb", "xml");
 
@@ -23,16 +25,32 @@ final class SendingFunctions {
 
     private SendingFunctions() {}
 
+    /** The statement that takes the functions from PUBLIC, unless somebody has granted them to it. */
+    public static String closing(Schema schema) {
+        return schema.qualify(Scripts.read(CLOSING));
+    }
+
     static String script() {
         String overloads = BODY_TYPES.stream().map(SendingFunctions::withBodyOf).collect(joining("\n"));
         return String.join(
                         "\n",
-                        Scripts.read("sending-checks.sql", "sending.sql"),
+                        Scripts.read(
+                                "sending/names.sql",
+                                "sending/permissions.sql",
+                                "sending/sizes.sql",
+                                "sending/quotas.sql",
+                                "sending/sides.sql",
+                                "sending/functions.sql"),
                         overloads,
-                        Scripts.read("sending-grants.sql"))
+                        Scripts.read(CLOSING))
                 .replace("{as owner}", "LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp")
                 .replace("{caller is owner}", "coalesce(pg_has_role(caller, current_user, 'USAGE'), false)")
                 .replace("{check schema}", CHECK_SCHEMA)
+                // A function takes on the collation of its arguments, which may come from any column. This overrides
+                // it.
+                .replace("{caller}", "caller::name COLLATE \"default\"")
+                // Reading the requests would make a serializable caller conflict with every other.
+                .replace("{serializable}", "(current_setting('transaction_isolation') = 'serializable')")
                 .replace("{dbo}", String.valueOf(Principal.OWNER_ID))
                 .replace(
                         "{system types}",
@@ -49,7 +67,7 @@ final class SendingFunctions {
 
     private static String withBodyOf(String type) {
         boolean text = !type.equals("bytea");
-        return Scripts.read("sending-body.sql")
+        return Scripts.read("sending/bodies.sql")
                 .replace("{type}", type)
                 .replace("{bytes}", text ? "convert_to(body::text, 'UTF8')" : "body")
                 .replace("{is text}", String.valueOf(text));

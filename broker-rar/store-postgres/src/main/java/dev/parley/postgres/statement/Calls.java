@@ -112,12 +112,6 @@ public final class Calls {
                                                 ? null
                                                 : row.reason().name()))));
         each(changes.posted(), post -> post.message().content().size(), this::post);
-        eachGroup(
-                "drop_empty_groups",
-                Stream.concat(changes.vacated().stream(), placeholders.stream()).toList());
-        forRows(changes.rows());
-        eachGroup("hide_groups", changes.hidden());
-        eachGroup("show_groups", changes.shown());
         each(
                 changes.postsApplied(),
                 row -> 0,
@@ -130,6 +124,12 @@ public final class Calls {
                 rows -> call(
                         "delete_dialog_requests",
                         List.of(uuids(rows, row -> row.side().handle()), longs(rows, DialogRequest::id))));
+        eachGroup(
+                "drop_empty_groups",
+                Stream.concat(changes.vacated().stream(), placeholders.stream()).toList());
+        forRows(changes.rows());
+        eachGroup("hide_groups", changes.hidden());
+        eachGroup("show_groups", changes.shown());
         return this;
     }
 

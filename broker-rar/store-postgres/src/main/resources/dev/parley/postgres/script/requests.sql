@@ -1,4 +1,4 @@
--- How the engine reads and deletes what the functions of sending.sql have been asked for. Each read starts at the lowest
+-- How the engine reads and deletes what the SQL functions have been asked for. Each read starts at the lowest
 -- id, since a transaction with lower ids can commit at any time.
 
 -- The services that have posts, and a page of the dialogs that have requests. Each is found by one seek. A round of pages
@@ -117,6 +117,11 @@ CREATE FUNCTION parley.requests_fit(of_handle uuid, most integer, most_bytes big
 BEGIN
     RETURN (SELECT count(*) <= most AND coalesce(max(r.bytes_before), 0) < most_bytes
         FROM (SELECT {bytes before} FROM parley.dialog_request r WHERE r.handle = of_handle ORDER BY r.id LIMIT most + 1) r);
+END $$;
+
+CREATE FUNCTION parley.beginning_in(of_group uuid) RETURNS SETOF uuid STABLE {function} AS $$
+BEGIN
+    RETURN QUERY SELECT handle FROM parley.dialog_request WHERE group_id = of_group LIMIT 32;
 END $$;
 
 -- The first and the last id of the requests that other transactions have made for a dialog.

@@ -211,7 +211,7 @@ CREATE INDEX mailbox_by_service ON parley.mailbox (service);
 CREATE INDEX remote_retry ON parley.remote_endpoint (retry_at, id) WHERE retry_at IS NOT NULL;
 CREATE INDEX remote_blocked ON parley.remote_endpoint (blocked_rank, id) WHERE blocked_rank IS NOT NULL;
 
--- What the functions of sending.sql have been asked for. Callers only insert, and the engine deletes each row in the
+-- What the SQL functions have been asked for. Callers only insert, and the engine deletes each row in the
 -- transaction that applies it. The ids order the calls, so the sequence must not be cached.
 CREATE SEQUENCE parley.request_id;
 
@@ -259,6 +259,8 @@ CREATE TABLE parley.dialog_request (
 
 -- For the metrics. The condition hides the index from other queries, as with endpoint_reviewed.
 CREATE INDEX dialog_request_by_age ON parley.dialog_request (made_at) WHERE made_at > '-infinity';
+
+CREATE INDEX dialog_request_in_group ON parley.dialog_request (group_id) WHERE group_id IS NOT NULL;
 
 ALTER TABLE parley.post_request ALTER COLUMN body SET STORAGE EXTERNAL;
 ALTER TABLE parley.dialog_request ALTER COLUMN body SET STORAGE EXTERNAL;
@@ -340,7 +342,7 @@ CREATE TABLE parley.projected_rule (
 
 CREATE TABLE parley.projected_poster (
     service integer,
-    role text COLLATE "C",
+    role text,
     PRIMARY KEY (service, role)
 );
 

@@ -17,13 +17,17 @@ SELECT handle, NULL, NULL, group_id, coalesce(expires_at, {max bigint}), NULL, N
 FROM parley.plain_message;
 
 -- The endpoints and plain messages of each group, to be searched by group. A plain message that is alone in its group has
--- the group's id as its handle, and so needs no index.
+-- the group's id as its handle, and so needs no index. A dialog that SQL has begun counts while its request waits, so that
+-- the group keeps its state and its service.
 CREATE VIEW parley.member AS
 SELECT handle, group_id, service, state FROM parley.endpoint
 UNION ALL
 SELECT handle, handle, owner, NULL FROM parley.plain_message WHERE group_id = handle
 UNION ALL
-SELECT handle, group_id, owner, NULL FROM parley.message WHERE origin IS NOT NULL AND group_id <> handle;
+SELECT handle, group_id, owner, NULL FROM parley.message WHERE origin IS NOT NULL AND group_id <> handle
+UNION ALL
+SELECT handle, group_id, (SELECT s.id FROM parley.projected_service s WHERE s.name = r.service), NULL
+FROM parley.dialog_request r WHERE group_id IS NOT NULL;
 
 -- A side with the state of its far side, its queue and its group, in one snapshot. It uses subqueries, as a join would
 -- pass the wide row through more steps. "peer" is the far endpoint's service, with every bit flipped if that side has

@@ -2,6 +2,9 @@
 --
 -- Applications name them, so they have no suffix, call nothing that has one, and are replaced in place, which keeps their
 -- grants. A release that changes their arguments must carry the grants over.
+--
+-- Each call of a function of this schema gives arguments of exactly its types. Otherwise a role that may create functions
+-- here could add a closer match, which would run as the owner.
 
 -- A version 7 id, as the engine makes them.
 CREATE OR REPLACE FUNCTION parley.sql_new_id() RETURNS uuid LANGUAGE sql AS $$
@@ -21,24 +24,22 @@ BEGIN
     PERFORM set_config('parley_sql.last_request', place::text, true), set_config('default_transaction_read_only', 'on', true);
 END $$;
 
-CREATE OR REPLACE FUNCTION parley.begin_dialog(
-    from_service text, to_service text, contract text = 'DEFAULT', related_group uuid = NULL, lifetime interval = NULL,
-    encryption boolean = true, caller parley.caller = current_user)
-RETURNS uuid {as owner} AS $$
+CREATE OR REPLACE FUNCTION parley.sql_begin(
+    caller name, from_service text, to_service text, contract text, related_group uuid, lifetime interval, encryption boolean)
+RETURNS uuid LANGUAGE plpgsql AS $$
 DECLARE
     request parley.dialog_request;
     own_id integer;
     contract_id integer;
     group_owner text;
 BEGIN
-    {check schema}
     SELECT (SELECT s.id FROM parley.projected_service s WHERE s.name = from_service),
         (SELECT c.id FROM parley.projected_contract c WHERE c.name = contract), p.last_change
     INTO own_id, contract_id, request.last_change FROM parley.broker p;
     IF to_service IS NULL THEN
         PERFORM parley.sql_refuse(8421, 'The service is null. Give its name.');
     ELSIF {length in Java of to_service} NOT BETWEEN 1 AND {longest far service} THEN
-        PERFORM parley.sql_refuse(8412, 'The target service ''%s'' is no service name. Give 1 to {longest far service} characters, none of them NUL.', to_service);
+        PERFORM parley.sql_refuse(8412, format('The target service ''%s'' is no service name. Give 1 to {longest far service} characters, none of them NUL.', to_service));
     ELSIF own_id IS NULL THEN
         PERFORM parley.sql_refuse_name(8423, 'service', from_service, 'parley.projected_service');
     ELSIF contract_id IS NULL THEN
@@ -48,14 +49,17 @@ BEGIN
         PERFORM parley.sql_require(caller, 'REFERENCES', contract_id, 'CONTRACT::' || parley.sql_quote(contract));
     END IF;
     IF extract(epoch FROM lifetime) NOT BETWEEN 1 AND 2147483647 THEN
-        PERFORM parley.sql_refuse(8411, 'A lifetime of %s is out of range. Give from one second to 68 years.', lifetime::text);
+        PERFORM parley.sql_refuse(8411, format('A lifetime of %s is out of range. Give from one second to 68 years.', lifetime::text));
     END IF;
     IF related_group IS NOT NULL THEN
         group_owner := (SELECT s.name FROM parley.projected_service s
             WHERE s.id = (SELECT e.service FROM parley.endpoint e WHERE e.group_id = related_group LIMIT 1));
+        IF group_owner IS NULL AND NOT {serializable} THEN
+            group_owner := (SELECT r.service FROM parley.dialog_request r WHERE r.group_id = related_group LIMIT 1);
+        END IF;
         IF group_owner <> from_service THEN
-            PERFORM parley.sql_refuse(9610, 'Conversation group %s belongs to service ''%s'', so a dialog of ''%s'' cannot join it. Use another group.',
-                related_group::text, group_owner, from_service);
+            PERFORM parley.sql_refuse(9610, format('Conversation group %s belongs to service ''%s'', so a dialog of ''%s'' cannot join it. Use another group.',
+                related_group::text, group_owner, from_service));
         END IF;
     END IF;
     request.handle := parley.sql_new_id();
@@ -87,9 +91,9 @@ BEGIN
         LEFT JOIN parley.projected_allowance a ON a.contract = c.id AND a.message_type = type_id
         LEFT JOIN parley.projected_service far ON far.name = request.far_service AND far.local;
     IF facts.allowed IS NOT TRUE THEN
-        PERFORM parley.sql_refuse(CASE WHEN facts.allowed IS NULL THEN 8431 WHEN request.initiator THEN 8432 ELSE 8434 END,
+        PERFORM parley.sql_refuse(CASE WHEN facts.allowed IS NULL THEN 8431 WHEN request.initiator THEN 8432 ELSE 8434 END, format(
             'Contract ''%s'' does not let the %s send ''%s''. The %2$s may send %4$s.', request.contract, side, type,
-            coalesce(string_agg('''' || t.name || '''', ', ' ORDER BY t.name COLLATE "C"), 'nothing'))
+            coalesce(string_agg('''' || t.name || '''', ', ' ORDER BY t.name COLLATE "C"), 'nothing')))
         FROM parley.projected_allowance a JOIN parley.projected_message_type t ON t.id = a.message_type
         WHERE a.contract = facts.contract AND CASE WHEN request.initiator THEN a.by_initiator ELSE a.by_target END;
     END IF;
@@ -100,25 +104,23 @@ BEGIN
     request.kind := 'SEND';
     request.type := type;
     request.is_text := is_text;
-    request.headers := headers;
+    request.headers := jsonb_strip_nulls(headers);
     request.body := body;
     PERFORM parley.sql_append(request);
 END $$;
 
-CREATE OR REPLACE FUNCTION parley.end_conversation(
-    handle uuid, error_code integer = NULL, description text = NULL, caller parley.caller = current_user)
-RETURNS void {as owner} AS $$
+CREATE OR REPLACE FUNCTION parley.sql_end(caller name, handle uuid, error_code integer, description text)
+RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     request parley.dialog_request;
 BEGIN
-    {check schema}
     request := parley.sql_side(caller, handle, 'end');
     IF (error_code IS NULL) <> (description IS NULL) THEN
         PERFORM parley.sql_refuse(8419, 'Ending with an error takes a code and a description. Give both.');
     ELSIF error_code <= 0 THEN
-        PERFORM parley.sql_refuse(8402, 'The error code %s is not above zero. Lower codes are the broker''s own.', error_code::text);
+        PERFORM parley.sql_refuse(8402, format('The error code %s is not above zero. Lower codes are the broker''s own.', error_code::text));
     ELSIF {length in Java of description} > 3000 THEN
-        PERFORM parley.sql_refuse(8402, 'The error''s description has %s characters. Shorten it to 3000.', ({length in Java of description})::text);
+        PERFORM parley.sql_refuse(8402, format('The error''s description has %s characters. Shorten it to 3000.', ({length in Java of description})::text));
     END IF;
     request.kind := 'END';
     request.error_code := error_code;
@@ -146,15 +148,32 @@ BEGIN
         PERFORM FROM parley.projected_acceptance c JOIN parley.projected_allowance a USING (contract)
             WHERE c.service = target.id AND a.message_type = type_id AND a.by_initiator;
         IF NOT FOUND THEN
-            PERFORM parley.sql_refuse(8431, 'No contract of service ''%s'' lets the initiator send ''%s''. Add such a contract to the service, or use another type.', to_service, type);
+            PERFORM parley.sql_refuse(8431, format('No contract of service ''%s'' lets the initiator send ''%s''. Add such a contract to the service, or use another type.', to_service, type));
         END IF;
     ELSIF NOT target.takes_default THEN
-        PERFORM parley.sql_refuse(8408, 'Service ''%s'' does not accept contract DEFAULT, which a message with no dialog uses. Add it to the service, or send on a dialog.', to_service);
+        PERFORM parley.sql_refuse(8408, format('Service ''%s'' does not accept contract DEFAULT, which a message with no dialog uses. Add it to the service, or send on a dialog.', to_service));
     END IF;
     size := parley.sql_size(type, body, headers, group_key, target.max_body_size);
     IF target.limited THEN
         PERFORM parley.sql_take_room(target.queue, size);
     END IF;
     INSERT INTO parley.post_request (last_change, is_text, service, type, group_key, headers, body)
-        VALUES (target.last_change, is_text, to_service, type, group_key, headers, body);
+        VALUES (target.last_change, is_text, to_service, type, group_key, jsonb_strip_nulls(headers), body);
+END $$;
+
+CREATE OR REPLACE FUNCTION parley.begin_dialog(
+    from_service text, to_service text, contract text = 'DEFAULT', related_group uuid = NULL, lifetime interval = NULL,
+    encryption boolean = true, caller parley.caller = current_user)
+RETURNS uuid {as owner} AS $$
+BEGIN
+    {check schema}
+    RETURN parley.sql_begin({caller}, from_service, to_service, contract, related_group, lifetime, encryption);
+END $$;
+
+CREATE OR REPLACE FUNCTION parley.end_conversation(
+    handle uuid, error_code integer = NULL, description text = NULL, caller parley.caller = current_user)
+RETURNS void {as owner} AS $$
+BEGIN
+    {check schema}
+    PERFORM parley.sql_end({caller}, handle, error_code, description);
 END $$;
