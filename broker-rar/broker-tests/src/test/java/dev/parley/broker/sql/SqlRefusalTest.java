@@ -246,7 +246,7 @@ class SqlRefusalTest extends SqlTest {
                         WHERE pronamespace = (SELECT typnamespace FROM pg_type WHERE oid = 'parley.caller'::regtype)
                             AND proname LIKE 'sql\\_%' AND other <> types[place]
                     LOOP
-                        EXECUTE 'CREATE FUNCTION ' || overload || ' RETURNS void LANGUAGE plpgsql AS ''BEGIN RAISE Not ours; END''';
+                        EXECUTE 'CREATE FUNCTION ' || overload || ' RETURNS void LANGUAGE plpgsql AS $f$ BEGIN RAISE division_by_zero; END $f$';
                     END LOOP;
                 END $$""");
 
