@@ -4,16 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.tsql.deploy.DefinitionScript;
+import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.syntax.Notice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WindowsAuthenticationTest extends TestSession {
-    private static final String ENDPOINT =
-            "CREATE ENDPOINT e AS TCP (LISTENER_PORT = 4022, LISTENER_IP = (127.0.0.1)) FOR SERVICE_BROKER (AUTHENTICATION = %s) ";
+    private static final String START =
+            "CREATE ENDPOINT e AS TCP (LISTENER_PORT = 4022, LISTENER_IP = (127.0.0.1)) FOR SERVICE_BROKER ";
+    private static final String ENDPOINT = START + "(AUTHENTICATION = %s) ";
+    private static final String ENCRYPTION = "SELECT encryption_algorithm_desc FROM sys.service_broker_endpoints";
 
     @Test
     void theEndpointGetsACertificateAndIsNeverLeftInClearText() {
@@ -30,6 +35,40 @@ class WindowsAuthenticationTest extends TestSession {
         assertThat(run("DROP ENDPOINT e " + ENDPOINT.formatted("CERTIFICATE Own WINDOWS, ENCRYPTION = DISABLED")
                         + certificate))
                 .containsExactly("Own|1|AES");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"WINDOWS", "WINDOWS CERTIFICATE Own", "CERTIFICATE Own WINDOWS", "CERTIFICATE Own"})
+    void aLaterStatementThatOnlyDisablesEncryptionLeavesAuthenticationOn(String authentication) {
+        String create = "CREATE MASTER KEY CREATE CERTIFICATE Own WITH SUBJECT = 'own' " + ENDPOINT.formatted(authentication);
+        String disable = "ALTER ENDPOINT e FOR SERVICE_BROKER (ENCRYPTION = DISABLED) ";
+
+        apply(create + disable);
+        assertThat(run(ENCRYPTION)).containsExactly("AES");
+
+        assertThat(run(disable + ENCRYPTION)).containsExactly("AES");
+        assertThat(notices).last().asString().contains("goes on encrypting");
+
+        assertThat(run(disable.replace("(", "(AUTHENTICATION = CERTIFICATE Own, ") + ENCRYPTION))
+                .containsExactly("NONE");
+        assertThat(run("ALTER ENDPOINT e STATE = DISABLED " + ENCRYPTION)).containsExactly("NONE");
+    }
+
+    @Test
+    void aDeploymentThatAddsWindowsToAClearEndpointEncrypts() {
+        apply(START + "(ENCRYPTION = DISABLED)");
+        assertThat(run(ENCRYPTION)).containsExactly("NONE");
+
+        apply(ENDPOINT.formatted("WINDOWS") + "ALTER ENDPOINT e FOR SERVICE_BROKER (ENCRYPTION = DISABLED)");
+        assertThat(run(ENCRYPTION)).containsExactly("AES");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "()", "(ENCRYPTION = SUPPORTED)", "(MESSAGE_FORWARDING = ENABLED)"})
+    void windowsIsTheDefault(String options) {
+        assertThat(run(START + options + " SELECT name FROM sys.certificates " + ENCRYPTION))
+                .containsExactly("ParleyKeyFile", "AES");
+        assertThat(notices).singleElement().asString().contains("asks for Windows authentication");
     }
 
     @Test
@@ -62,5 +101,13 @@ class WindowsAuthenticationTest extends TestSession {
                         text -> assertThat(text).startsWith("Login [CORP\\sql] is FROM WINDOWS"));
         assertThat(Scripts.apply(List.of(script), applied)).isEqualTo(applied);
         assertThat(Path.of("target", "no.key.endpoint")).doesNotExist();
+    }
+
+    private void apply(String script) {
+        engine.catalogs()
+                .change(current -> Script.apply(
+                        List.of(Scripts.parse("s.sql", script)),
+                        current,
+                        ScriptBroker.of(engine).newDefinitionContext()));
     }
 }

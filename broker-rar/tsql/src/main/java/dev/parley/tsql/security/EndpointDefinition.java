@@ -89,6 +89,9 @@ record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<Str
         BrokerEndpoint before = draft.routing().endpoints().get(name);
         Map<String, String> values = merged(actual(draft), changes);
         provideCertificate(draft, context);
+        if (disablesEncryption(values) && keepsAuthentication(before, values)) {
+            values.put(ENCRYPTION, "REQUIRED");
+        }
         values.putIfAbsent(PORT, String.valueOf(before.port()));
         draft.routing().alterEndpoint(listener(draft, before.id(), before.name(), values));
     }
@@ -96,7 +99,11 @@ record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<Str
     @Override
     public Optional<String> toPort() {
         if (!windows) {
-            return Optional.empty();
+            return creates || options.containsKey(CERTIFICATE) || !disablesEncryption(options)
+                    ? Optional.empty()
+                    : Optional.of(
+                            "Endpoint " + name
+                                    + " goes on encrypting if it does now, since clear text authenticates nobody. To let anyone in, give AUTHENTICATION = CERTIFICATE name in the same statement, or drop the endpoint and create it with ENCRYPTION = DISABLED.");
         }
         String start =
                 "Endpoint " + name + " asks for Windows authentication, which Parley lacks. It always encrypts, and ";
@@ -106,6 +113,21 @@ record EndpointDefinition(ScriptPosition at, boolean creates, Name name, Map<Str
                                 + ", which lets in, as dbo, only the brokers that have this broker's key file. A master key with no password is made for it if there is none. For any other broker, exchange certificates and give AUTHENTICATION = CERTIFICATE name (see \"Dialogs between brokers\", docs/guides/remote.md)."
                         : start
                                 + "authenticates by its certificate alone. Load the certificate of each broker that connects.");
+    }
+
+    static boolean disablesEncryption(Map<String, String> values) {
+        return "DISABLED".equals(values.get(ENCRYPTION));
+    }
+
+    /**
+     * Clear text authenticates nobody, so a statement that says nothing of authentication cannot turn it on. That holds for
+     * every certificate, as the catalog does not record which one stands for Windows.
+     */
+    private boolean keepsAuthentication(BrokerEndpoint before, Map<String, String> values) {
+        return windows
+                || (before.encryption() != BrokerEndpoint.Encryption.DISABLED
+                        && !options.containsKey(CERTIFICATE)
+                        && optional(values, CERTIFICATE) != null);
     }
 
     private boolean usesKeyFile() {

@@ -114,6 +114,13 @@ public final class RoutingParser {
         }
         require(EndpointDefinition.PORT);
         Map<String, String> values = new HashMap<>(options.values());
+        // Windows is SQL Server's default. ENCRYPTION = DISABLED alone is how Parley's scripts ask for no authentication.
+        if (creates
+                && !values.containsKey(EndpointDefinition.CERTIFICATE)
+                && !EndpointDefinition.disablesEncryption(values)) {
+            windows = true;
+            values.put(EndpointDefinition.CERTIFICATE, KeyFileCertificate.NAME.text());
+        }
         if (windows) {
             // SQL Server authenticates also with encryption disabled. Parley would then let anyone in.
             values.put(EndpointDefinition.ENCRYPTION, "REQUIRED");
