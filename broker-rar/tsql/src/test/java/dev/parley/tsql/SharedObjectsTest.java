@@ -43,7 +43,6 @@ class SharedObjectsTest extends TestSession {
                 "CREATE MESSAGE TYPE t",
                 "CREATE CONTRACT c (t SENT BY INITIATOR)",
                 "CREATE XML SCHEMA COLLECTION x AS '<schema xmlns=\"http://www.w3.org/2001/XMLSchema\"/>'",
-                "IF NOT EXISTS (SELECT * FROM sys.service_message_types WHERE name = 't') CREATE MESSAGE TYPE t",
                 "DROP MESSAGE TYPE t CREATE MESSAGE TYPE t"
             })
     void aSecondDefinitionThatDiffersIsRefused(String second) {
@@ -70,6 +69,24 @@ class SharedObjectsTest extends TestSession {
 
         assertThat(alone("USE Back DROP MESSAGE TYPE t " + COUNT)).containsExactly("1");
         assertThat(alone("USE Front DROP MESSAGE TYPE t " + COUNT)).containsExactly("0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "IF NOT EXISTS (SELECT * FROM sys.service_message_types WHERE name = 't') CREATE MESSAGE TYPE t",
+                "IF NOT EXISTS (SELECT * FROM sys.service_contracts WHERE name = 'c') CREATE CONTRACT c (t SENT BY INITIATOR)",
+                "IF NOT EXISTS (SELECT * FROM sys.service_contracts WHERE name = 'c') CREATE CONTRACT c (gone SENT BY ANY)",
+                "BEGIN TRAN; RECEIVE * FROM q; IF NOT EXISTS (SELECT * FROM sys.service_contracts WHERE name = 'c') CREATE CONTRACT c (t SENT BY ANY); COMMIT",
+                "EXECUTE AS USER = 'u' IF EXISTS (SELECT * FROM sys.service_contracts WHERE name = 'x') CREATE CONTRACT c (t SENT BY ANY) REVERT"
+            })
+    void aCreateThatItsGuardSkipsNeverStopsTheScript(String second) {
+        alone("USE Back " + TERMS + "CREATE QUEUE q CREATE USER u WITHOUT LOGIN");
+        long version = engine.catalogs().latest().version();
+
+        assertThat(alone("USE Front " + second + " PRINT 'end'")).containsExactly("end");
+        assertThat(notices).last().asString().contains("Skipped CREATE", "does not share");
+        assertThat(engine.catalogs().latest().version()).isEqualTo(version);
     }
 
     @Test

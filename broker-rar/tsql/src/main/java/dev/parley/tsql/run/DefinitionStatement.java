@@ -1,5 +1,6 @@
 package dev.parley.tsql.run;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.tsql.definition.CatalogChange;
 import dev.parley.tsql.definition.Definition;
@@ -45,7 +46,8 @@ record DefinitionStatement(
 
     /**
      * Called after the IF around this statement, which may have skipped a CREATE because it found another database's
-     * object. This database then shares that object, if it is the same.
+     * object. This database then shares that object if it can. The script did not ask for that, so a refusal is only a
+     * notice.
      */
     void afterGuard(ScriptSession session) {
         String own = databaseIn(session);
@@ -55,7 +57,16 @@ record DefinitionStatement(
                 && session.transactions()
                         .definitions()
                         .test(draft -> new SharedObjects(draft, own).isOfOthers(first))) {
-            execute(session, List.of(first));
+            try {
+                execute(session, List.of(first));
+            } catch (ScriptError e) {
+                if (e.errorNumber() == BrokerException.CLOSED) {
+                    throw e;
+                }
+                String reason = "its IF passed over it. Database " + QualifiedName.quote(own)
+                        + " does not share the existing object, which stays as it is. " + e.text();
+                session.output().notice(origin.notice("Skipped", reason));
+            }
         }
     }
 
