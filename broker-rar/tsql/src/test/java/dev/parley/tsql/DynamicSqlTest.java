@@ -38,6 +38,26 @@ class DynamicSqlTest extends TestSession {
         fails(8178, "EXEC sp_executesql N'PRINT @n', N'@n INT', @m = 1");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "@stmt = N'PRINT @n', @params = N'@n INT', @n = 7",
+                "@params = N'@n INT', @stmt = N'PRINT @n', @n = 7",
+                "@n = 7, @Statement = N'PRINT @n', @Parameters = N'@n INT'",
+                "N'PRINT @n', @n = 7, @params = N'@n INT'",
+                "N'PRINT @stmt', N'@stmt INT', @stmt = 7",
+                "@query = N'PRINT @n', @declarations = N'@n INT', @n = 7"
+            })
+    void theTextAndItsDeclarationsMayBeNamed(String arguments) {
+        assertThat(run("EXEC sp_executesql " + arguments)).containsExactly("7");
+    }
+
+    @Test
+    void anErrorInNestedStringsNamesTheScriptsStatementOnce() {
+        assertThat(fails(102, "PRINT 1\nEXEC ('EXEC (''PRINT 2\n\nCREATE QUEUE'')')"))
+                .hasMessageStartingWith("s.sql:2 (dynamic SQL):3:");
+    }
+
     @Test
     void itsDatabaseAndItsOptionsEndWithIt() {
         assertThat(run("""

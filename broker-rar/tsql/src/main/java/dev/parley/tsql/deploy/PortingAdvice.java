@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 /** Says what to write in place of the code that a deployment passes over. */
 public final class PortingAdvice {
     private static final String IN_SQL =
-            "in PL/pgSQL with parley.begin_dialog, parley.send or parley.post (see \"Sending from SQL\" , docs/guides/sql.md), or in Java.";
+            "in PL/pgSQL with parley.begin_dialog, parley.send or parley.post (see \"Sending from SQL\", docs/guides/sql.md), or in Java.";
     private static final Pattern SENDS = Pattern.compile("(?i)\\b(BEGIN\\s+DIALOG|SEND\\s+ON\\s+CONVERSATION)\\b");
 
     private static final Pattern CALLS = Pattern.compile("(?i)\\bEXEC(UTE)?+\\s++(?!AS\\b)");

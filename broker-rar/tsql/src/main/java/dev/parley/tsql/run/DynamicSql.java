@@ -36,6 +36,8 @@ record DynamicSql(
         List<Argument> arguments,
         ScriptEnvironment surroundings)
         implements Statement {
+    private static final String LOCATION = " (dynamic SQL)";
+
     /** An argument with no name goes by its place. {@code output} takes the parameter's last value. */
     private record Argument(
             String name, Expression value, @Nullable Variable output) {}
@@ -47,7 +49,7 @@ record DynamicSql(
         Tokens tokens = parsing.tokens;
         List<Argument> arguments = tokens.is("(")
                 ? List.of(new Argument("", tokens.parenthesized(parsing.expressions()::value), null))
-                : tokens.list(() -> argument(parsing));
+                : inOrder(tokens.list(() -> argument(parsing)));
         StatementOrigin origin = StatementOrigin.of(tokens, start);
         if (tokens.peek().isAny("AS", "AT", "WITH")) {
             throw origin.refusal("dynamic SQL takes no " + tokens.peek().key() + " clause. Remove it.");
@@ -79,6 +81,24 @@ record DynamicSql(
             return new Argument(name, output, output);
         }
         return new Argument(name, parsing.expressions().operand(), null);
+    }
+
+    /** Moves a named text and named declarations to the first two places. */
+    private static List<Argument> inOrder(List<Argument> given) {
+        List<Argument> ordered = new ArrayList<>(given);
+        moveTo(0, "(?i)@(stmt|statement)", ordered);
+        moveTo(1, "(?i)@(params|parameters)", ordered);
+        return ordered;
+    }
+
+    /** An argument with no name keeps its place, since the text may have a parameter of one of those names. */
+    private static void moveTo(int place, String name, List<Argument> arguments) {
+        for (int i = place; i < arguments.size() && !arguments.get(place).name().isEmpty(); i++) {
+            if (arguments.get(i).name().matches(name)) {
+                arguments.add(place, arguments.remove(i));
+                return;
+            }
+        }
     }
 
     @Override
@@ -155,6 +175,8 @@ record DynamicSql(
         String text = value.isNull() ? "" : value.text();
         ScriptPosition at = origin.at();
         ScriptSize.requireLength(text.length(), "The dynamic SQL", at);
-        return TokenizedBatch.of(new Batch(at.file() + ":" + at.line() + " (dynamic SQL)", 1, text, 1, surroundings));
+        // A string inside a string is named by the statement in the file, which is the one that a reader can find.
+        String location = at.file().endsWith(LOCATION) ? at.file() : at.file() + ":" + at.line() + LOCATION;
+        return TokenizedBatch.of(new Batch(location, 1, text, 1, surroundings));
     }
 }
