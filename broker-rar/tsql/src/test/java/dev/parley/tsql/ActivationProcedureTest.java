@@ -12,6 +12,8 @@ import dev.parley.tsql.run.ScriptSession;
 import dev.parley.tsql.session.ScriptBroker;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -179,6 +181,105 @@ class ActivationProcedureTest extends TestSession {
         assertThat(waitingIn("Orders")).containsExactly("a");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                ONE,
+                LOOP,
+                "DECLARE @g UNIQUEIDENTIFIER; BEGIN TRANSACTION; GET CONVERSATION GROUP @g FROM Orders; IF @g IS NOT NULL "
+                        + RECEIVE + " WHERE conversation_group_id = @g; IF @h IS NOT NULL " + ECHO + "COMMIT"
+            })
+    void takesOnlyTheMessagesOfItsSessionsDialogs(String body) {
+        sendAsApplication("earlier");
+        create(body);
+        send("a");
+        sendAsApplication("meanwhile");
+        send("b");
+
+        assertThat(waitingIn("Orders")).containsExactly("earlier", "meanwhile");
+        assertThat(waitingIn("Web")).containsExactly("a", "b");
+        assertThat(notices).noneMatch(notice -> notice.contains("has failed"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "RECEIVE * FROM Orders WHERE conversation_handle = @h",
+                "RECEIVE * FROM Orders WHERE conversation_group_id = @g",
+                "END CONVERSATION @h",
+                "END CONVERSATION @h WITH CLEANUP",
+                "SEND ON CONVERSATION @h ('wrong')",
+                "MOVE CONVERSATION @h TO @other",
+                "BEGIN CONVERSATION TIMER (@h) TIMEOUT = 0"
+            })
+    void leavesAnApplicationsDialogAloneEvenIfItNamesIt(String statement) {
+        sendAsApplication("real");
+        String state = "SELECT conversation_group_id, state, send_sequence, dialog_timer FROM sys.conversation_endpoints WHERE conversation_handle = '"
+                + run("SELECT conversation_handle FROM Orders").get(0) + "'";
+        List<String> before = run(state);
+        create("DECLARE @g UNIQUEIDENTIFIER, @other UNIQUEIDENTIFIER = NEWID(); " + TAKE
+                + "SELECT @h = conversation_handle, @g = conversation_group_id FROM Orders WHERE message_body = CAST('real' AS VARBINARY(9)); "
+                + statement + "; COMMIT");
+        send("a");
+
+        assertThat(waitingIn("Orders")).contains("real");
+        assertThat(run(state)).isEqualTo(before);
+    }
+
+    @Test
+    void takesItsOwnPartOfAGroupInOrderOfPriority() {
+        run("""
+                CREATE SERVICE Urgent ON QUEUE Web
+                CREATE BROKER PRIORITY p FOR CONVERSATION SET (REMOTE_SERVICE_NAME = 'Urgent', PRIORITY_LEVEL = 9)""");
+        sendAsApplication("real");
+        send("a", "b");
+        run(DIALOG.replace("Client", "Urgent") + "SEND ON CONVERSATION @h ('urgent')");
+        run("DECLARE @g UNIQUEIDENTIFIER = NEWID();"
+                + run("SELECT DISTINCT conversation_handle FROM Orders").stream()
+                        .map(handle -> "MOVE CONVERSATION '" + handle + "' TO @g;")
+                        .collect(Collectors.joining()));
+
+        assertThat(
+                        run(
+                                "CREATE PROC Echo AS BEGIN TRANSACTION; RECEIVE CAST(message_body AS VARCHAR(9)) FROM Orders; PRINT @@ROWCOUNT; COMMIT"))
+                .containsExactly("urgent", "a", "b", "3");
+        assertThat(waitingIn("Orders")).containsExactly("real");
+    }
+
+    @Test
+    void servesTheDialogsThatItBeginsItself() {
+        create(TAKE + "IF @b = 'a' BEGIN BEGIN DIALOG @h FROM SERVICE Client TO SERVICE 'Server'; "
+                + "SEND ON CONVERSATION @h ('b') END ELSE " + ECHO + "COMMIT");
+        send("a");
+
+        assertThat(waitingIn("Web")).containsExactly("b");
+    }
+
+    @Test
+    void passesOverAGroupThatItsScriptHolds() {
+        send("held", "behind");
+        send("free");
+        run("BEGIN TRANSACTION; RECEIVE TOP (1) * FROM Orders; COMMIT; ALTER QUEUE Orders WITH ACTIVATION (STATUS = OFF)");
+        create(LOOP);
+
+        assertThat(run("""
+                        ALTER QUEUE Orders WITH ACTIVATION (STATUS = ON);
+                        DECLARE @g UNIQUEIDENTIFIER;
+                        BEGIN TRANSACTION; GET CONVERSATION GROUP @g FROM Orders;
+                        WAITFOR (RECEIVE CAST(message_body AS VARCHAR(9)) FROM Web), TIMEOUT 1; COMMIT""")).containsExactly("free");
+        assertThat(waitingIn("Web")).containsExactly("behind");
+    }
+
+    @Test
+    void aWaitInVainSaysThatTheMessagesAreNotTheSessions() {
+        sendAsApplication("real");
+        create(ONE);
+        run("WAITFOR (RECEIVE * FROM Web), TIMEOUT 1");
+
+        assertThat(waitingIn("Orders")).containsExactly("real");
+        assertThat(notices).last().asString().contains("[Orders]", "only the messages of dialogs that this session began");
+    }
+
     @Test
     void onlyTheSessionThatCreatedItHasIt() {
         create(ONE);
@@ -203,6 +304,16 @@ class ActivationProcedureTest extends TestSession {
 
     private void create(String body) {
         run("CREATE PROCEDURE Echo AS " + VARIABLES + body);
+    }
+
+    private void sendAsApplication(String body) {
+        ScriptSession script = session;
+        try (ScriptSession application = ScriptSession.open(ScriptBroker.of(engine), this, this)) {
+            session = application;
+            send(body);
+        } finally {
+            session = script;
+        }
     }
 
     private void reopen() {

@@ -22,6 +22,9 @@ class ScriptProcedureTest extends DiagnosisTest {
         Path script = Files.writeString(directory.resolve("drain.sql"), """
                 CREATE PROCEDURE Drain AS BEGIN TRANSACTION; RECEIVE 'drained' FROM ServerQueue; COMMIT;
                 GO
+                DECLARE @h UNIQUEIDENTIFIER;
+                BEGIN DIALOG @h FROM SERVICE Client TO SERVICE 'Server';
+                SEND ON CONVERSATION @h ('own');
                 WAITFOR (RECEIVE * FROM ClientQueue), TIMEOUT 1;""");
         Semaphore turns = new Semaphore(0);
         diagnosed.listen(delivery -> turns.acquireUninterruptibly());

@@ -68,7 +68,7 @@ final class ConversationParser {
                 : RequiredValue.of(new byte[0]);
         return session -> {
             List<UUID> dialogs =
-                    handles.stream().map(handle -> handle.in(session).uuid()).toList();
+                    handles.stream().map(handle -> dialogOf(handle, session)).toList();
             String name = type.in(session).text();
             Content content = BodyValues.contentOf(body.in(session));
             session.transactions().perform(statements -> statements.send(dialogs, name, content));
@@ -79,7 +79,7 @@ final class ConversationParser {
         RequiredValue handle = handle();
         Function<ScriptSession, Ending> ending = ending();
         return session -> {
-            UUID dialog = handle.in(session).uuid();
+            UUID dialog = dialogOf(handle, session);
             Ending how = ending.apply(session);
             session.transactions().perform(statements -> statements.end(dialog, how));
         };
@@ -114,7 +114,7 @@ final class ConversationParser {
         tokens.expect("TO");
         RequiredValue group = group();
         return session -> {
-            UUID dialog = handle.in(session).uuid();
+            UUID dialog = dialogOf(handle, session);
             UUID destination = group.in(session).uuid();
             session.transactions().perform(statements -> statements.move(dialog, destination));
         };
@@ -126,7 +126,7 @@ final class ConversationParser {
         tokens.expect("TIMEOUT =");
         RequiredValue seconds = RequiredValue.value(parsing, BrokerException.INVALID_ARGUMENT, "TIMEOUT");
         return session -> {
-            UUID dialog = handle.in(session).uuid();
+            UUID dialog = dialogOf(handle, session);
             Duration timeout = Duration.ofSeconds(seconds.in(session).integer());
             session.transactions().perform(statements -> statements.setTimer(dialog, timeout));
         };
@@ -185,6 +185,10 @@ final class ConversationParser {
                         ErrorNumber.NOT_FOUND, "There is no skipped message " + id + ". See parley.skipped_messages.");
             }
         });
+    }
+
+    private static UUID dialogOf(RequiredValue handle, ScriptSession session) {
+        return session.access().require(handle.in(session).uuid());
     }
 
     private RequiredValue handle() {

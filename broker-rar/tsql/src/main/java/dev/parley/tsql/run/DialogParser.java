@@ -3,6 +3,7 @@ package dev.parley.tsql.run;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.error.ErrorNumber;
+import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.tsql.expression.Variable;
 import dev.parley.tsql.syntax.ScriptPosition;
@@ -64,9 +65,11 @@ final class DialogParser {
                     given(ENCRYPTION, session)
                             .map(value -> value.text().equals("ON"))
                             .orElse(true));
-            session.transactions()
-                    .perform(statements ->
-                            handle.set(Value.of(statements.beginDialog(dialog).handle())));
+            session.transactions().perform(statements -> {
+                DialogFacts begun = statements.beginDialog(dialog);
+                session.dialogs().add(begun);
+                handle.set(Value.of(begun.handle()));
+            });
         };
     }
 

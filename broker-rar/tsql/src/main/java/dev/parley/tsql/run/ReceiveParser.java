@@ -70,7 +70,7 @@ final class ReceiveParser {
                             queue,
                             patience,
                             () -> !group.set(Value.of(
-                                            session.transactions().call(statements -> statements.nextGroup(queue))))
+                                            session.transactions().call(statements -> session.access().nextGroup(statements, queue))))
                                     .isNull());
             session.count(found ? 1 : 0);
         };

@@ -57,7 +57,7 @@ record ReceiveStatement(
                         queue,
                         selection.top() == 0 ? Duration.ZERO : patience,
                         () -> session.transactions().atomically(statements -> {
-                            List<Received> messages = statements.receive(selection);
+                            List<Received> messages = session.access().receive(statements, selection);
                             if (!messages.isEmpty()) {
                                 deliver(
                                         session,

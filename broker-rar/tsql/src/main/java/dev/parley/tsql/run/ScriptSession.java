@@ -17,9 +17,12 @@ import dev.parley.tsql.expression.SessionEnvironment;
 import dev.parley.tsql.expression.Table;
 import dev.parley.tsql.expression.Variables;
 import dev.parley.tsql.session.Cursor;
+import dev.parley.tsql.session.DialogAccess;
+import dev.parley.tsql.session.ProcedureAccess;
 import dev.parley.tsql.session.ProcedureRun;
 import dev.parley.tsql.session.ScriptBroker;
 import dev.parley.tsql.session.ScriptTransaction;
+import dev.parley.tsql.session.SessionDialogs;
 import dev.parley.tsql.session.SessionOutput;
 import dev.parley.tsql.session.SessionProcedures;
 import dev.parley.tsql.session.SessionUsers;
@@ -52,6 +55,8 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     private final ScriptBroker broker;
     private final SessionProcedures procedures;
+    private final SessionDialogs dialogs;
+    private final DialogAccess access;
     private final SessionOutput output;
     private final SessionUsers users;
     private final ScriptTransaction transactions;
@@ -71,12 +76,19 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     private ScriptSession(
             ScriptBroker broker, Caller caller, SessionWaiter waiting, SessionOutput output, boolean definitionsOnly) {
-        this.broker = broker;
+        this(broker, caller, waiting, output, definitionsOnly, null);
+    }
 
+    /** {@code script} is the session whose procedure this one runs, if it runs one. */
+    private ScriptSession(
+            ScriptBroker broker, Caller caller, SessionWaiter waiting, SessionOutput output, boolean definitionsOnly, @Nullable ScriptSession script) {
+        this.broker = broker;
+        dialogs = script == null ? new SessionDialogs(broker.views()) : script.dialogs;
+        access = script == null ? DialogAccess.ALL : new ProcedureAccess(dialogs);
         this.output = output;
         users = new SessionUsers(broker.catalogs(), caller);
         transactions = new ScriptTransaction(broker, users, definitionsOnly);
-        procedures = new SessionProcedures(broker, transactions, waiting, output);
+        procedures = new SessionProcedures(broker, dialogs, waiting, output);
         waitNotices = new WaitNotices(broker, users, procedures, output);
     }
 
@@ -276,7 +288,7 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     /** Runs an activation procedure in a session of its own, whose results and PRINTs go to this one's output. */
     void runProcedure(TokenizedBatch body, Caller user, ProcedureRun run) {
-        try (ScriptSession own = new ScriptSession(broker, user, run, output.withoutNotices(), false)) {
+        try (ScriptSession own = new ScriptSession(broker, user, run, output.withoutNotices(), false, this)) {
             own.database = database;
             run.execute(own.transactions, () -> own.parseProcedure(body).run(own));
         }
@@ -353,6 +365,14 @@ public final class ScriptSession implements SessionEnvironment, AutoCloseable {
 
     SessionProcedures procedures() {
         return procedures;
+    }
+
+    SessionDialogs dialogs() {
+        return dialogs;
+    }
+
+    DialogAccess access() {
+        return access;
     }
 
     SessionUsers users() {

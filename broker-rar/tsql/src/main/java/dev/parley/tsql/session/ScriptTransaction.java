@@ -39,7 +39,6 @@ public final class ScriptTransaction {
     private boolean conversing;
     private boolean doomed;
     private boolean together;
-    private boolean hasConversed;
     private boolean excusesRollbacks;
     private @Nullable RollbackCause lastRollback;
 
@@ -66,11 +65,6 @@ public final class ScriptTransaction {
     @Nullable
     Transaction current() {
         return open;
-    }
-
-    /** Whether the session has ever run a conversation statement. */
-    boolean hasConversed() {
-        return hasConversed;
     }
 
     /** From now on, no rollback counts as a failure of the messages. */
@@ -221,7 +215,6 @@ public final class ScriptTransaction {
 
     public <T> T call(Function<Statements, T> work) {
         requireScript("A conversation statement");
-        hasConversed = true;
         if (open == null) {
             T result = broker.transactions().runAlone(Statements.as(users.current(), work));
             finishDueWork();

@@ -38,7 +38,7 @@ public final class SessionProcedures implements SessionWaiter {
     private record Procedure(int id, ScriptPosition at, Body body) {}
 
     private final ScriptBroker broker;
-    private final ScriptTransaction transactions;
+    private final SessionDialogs dialogs;
     private final SessionWaiter host;
     private final SessionOutput output;
     private final Map<QualifiedName, Procedure> procedures = new HashMap<>();
@@ -49,9 +49,9 @@ public final class SessionProcedures implements SessionWaiter {
     private int nextId = Integer.MAX_VALUE;
 
     public SessionProcedures(
-            ScriptBroker broker, ScriptTransaction transactions, SessionWaiter host, SessionOutput output) {
+            ScriptBroker broker, SessionDialogs dialogs, SessionWaiter host, SessionOutput output) {
         this.broker = broker;
-        this.transactions = transactions;
+        this.dialogs = dialogs;
         this.host = host;
         this.output = output;
     }
@@ -93,10 +93,9 @@ public final class SessionProcedures implements SessionWaiter {
         host.pause(length);
     }
 
-    /** Runs the procedures whose queues have messages, and says whether they received any. */
+    /** Runs the procedures whose queues have messages of the session's dialogs, and says whether they received any. */
     public boolean activate() {
-        // A script that only defines things must not consume what waits in a queue.
-        if (procedures.isEmpty() || !transactions.hasConversed()) {
+        if (procedures.isEmpty() || dialogs.isEmpty()) {
             return false;
         }
         int receives = 0;
@@ -110,6 +109,11 @@ public final class SessionProcedures implements SessionWaiter {
         return receives > 0;
     }
 
+    /** Whether the queue has a message that a procedure of this session may take. */
+    boolean hasMessagesIn(Queue queue) {
+        return dialogs.waitingIn(queue.name()).findAny().isPresent();
+    }
+
     private List<Queue> queuesWithWork() {
         Catalog catalog = broker.catalogs().current();
         Set<Integer> withMessages = broker.views().reads().store().servicesWithMessages();
@@ -118,6 +122,7 @@ public final class SessionProcedures implements SessionWaiter {
                 .filter(queue -> queue.activation().servesListeners()
                         && has(queue.activation().procedure()))
                 .filter(queue -> !Collections.disjoint(catalog.servicesOn(queue.id()), withMessages))
+                .filter(this::hasMessagesIn)
                 .toList();
     }
 

@@ -54,20 +54,22 @@ public final class WaitNotices {
         for (Service service : served) {
             Queue queue = catalog.queueOf(service.id());
             if (withMessages.contains(service.id()) && told.add(queue.id())) {
-                output.notice(
-                        new Notice(
-                                at,
-                                "Nothing was received, and messages wait in queue " + queue.name()
-                                        + ". Its activation procedure "
-                                        + queue.activation().procedure()
-                                        + " does not run, as this session does not have it. Create it in the same run, or have a message-driven bean, a listener or a RECEIVE read them."));
+                String procedure = queue.activation().procedure();
+                String reason = procedures.has(procedure)
+                        ? " takes only the messages of dialogs that this session began. Send them in the same run"
+                        : " does not run, as this session does not have it. Create it and send them in the same run";
+                output.notice(new Notice(
+                        at,
+                        "Nothing was received, and messages wait in queue " + queue.name()
+                                + ". Its activation procedure " + procedure + reason
+                                + ", or have a message-driven bean, a listener or a RECEIVE read them."));
             }
         }
     }
 
     private boolean isUntold(Queue queue, QualifiedName awaited) {
         return queue.activation().procedure() != null
-                && !procedures.has(queue.activation().procedure())
+                && !(procedures.has(queue.activation().procedure()) && procedures.hasMessagesIn(queue))
                 && !queue.name().equals(awaited)
                 && !told.contains(queue.id());
     }
