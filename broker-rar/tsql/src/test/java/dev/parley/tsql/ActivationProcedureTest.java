@@ -281,6 +281,15 @@ class ActivationProcedureTest extends TestSession {
     }
 
     @Test
+    void aMissingProcedureIsReportedOnce() {
+        String script = "CREATE QUEUE q WITH ACTIVATION (PROCEDURE_NAME = Work) ALTER QUEUE q WITH ACTIVATION (STATUS = ON, PROCEDURE_NAME = Work)";
+        run(script);
+
+        assertThat(notices).singleElement().asString().contains("never runs");
+        assertThat(Scripts.parse("s.sql", script).toPort()).hasSize(1);
+    }
+
+    @Test
     void onlyTheSessionThatCreatedItHasIt() {
         create(ONE);
         reopen();

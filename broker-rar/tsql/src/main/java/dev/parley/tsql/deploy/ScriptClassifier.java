@@ -127,7 +127,10 @@ public final class ScriptClassifier {
                         .noneMatch(route -> route.creates() && route.subject().equals(AutoCreatedRouteDrop.SUBJECT))) {
             all.add(new AutoCreatedRouteDrop(firstRouteDropped));
         }
-        all.forEach(definition -> definition.toPort().ifPresent(text -> port(new Notice(definition.at(), text))));
+        // A CREATE and an ALTER may name the same procedure.
+        Set<String> listed = new HashSet<>();
+        all.forEach(definition ->
+                definition.toPort().filter(listed::add).ifPresent(text -> port(new Notice(definition.at(), text))));
         passedOver.sort(Comparator.comparingInt(notice -> notice.at().line()));
         return new DefinitionScript(
                 fileName,

@@ -84,8 +84,8 @@ record DefinitionStatement(
         for (CatalogChange change : all) {
             if (change instanceof Definition definition) {
                 definition.warning(context).ifPresent(notices::add);
-                if (!(definition instanceof QueueDefinition queue
-                        && session.procedures().has(queue.procedure()))) {
+                if (!(definition instanceof QueueDefinition queue)
+                        || session.procedures().noteIfMissing(queue.queue().name(), queue.procedure())) {
                     definition.toPort().ifPresent(notices::add);
                 }
             }

@@ -43,6 +43,7 @@ public final class SessionProcedures implements SessionWaiter {
     private final SessionOutput output;
     private final Map<QualifiedName, Procedure> procedures = new HashMap<>();
     private final Set<QualifiedName> failed = new HashSet<>();
+    private final Set<List<QualifiedName>> missing = new HashSet<>();
     private final Set<Integer> leftToListeners = new HashSet<>();
 
     /** Counts down, as the ids of the catalog's objects count up. */
@@ -75,8 +76,13 @@ public final class SessionProcedures implements SessionWaiter {
     }
 
     /** Whether the session has the procedure that an ACTIVATION clause names. */
-    public boolean has(@Nullable String procedure) {
+    boolean has(@Nullable String procedure) {
         return procedure != null && procedures.containsKey(QualifiedName.parse(procedure));
+    }
+
+    /** Returns true the first time that a queue names a procedure which the session lacks. */
+    public boolean noteIfMissing(QualifiedName queue, @Nullable String procedure) {
+        return procedure != null && !has(procedure) && missing.add(List.of(queue, QualifiedName.parse(procedure)));
     }
 
     @Override
