@@ -214,8 +214,9 @@ class ActivationProcedureTest extends TestSession {
             })
     void leavesAnApplicationsDialogAloneEvenIfItNamesIt(String statement) {
         sendAsApplication("real");
-        String state = "SELECT conversation_group_id, state, send_sequence, dialog_timer FROM sys.conversation_endpoints WHERE conversation_handle = '"
-                + run("SELECT conversation_handle FROM Orders").get(0) + "'";
+        String state =
+                "SELECT conversation_group_id, state, send_sequence, dialog_timer FROM sys.conversation_endpoints WHERE conversation_handle = '"
+                        + run("SELECT conversation_handle FROM Orders").get(0) + "'";
         List<String> before = run(state);
         create("DECLARE @g UNIQUEIDENTIFIER, @other UNIQUEIDENTIFIER = NEWID(); " + TAKE
                 + "SELECT @h = conversation_handle, @g = conversation_group_id FROM Orders WHERE message_body = CAST('real' AS VARBINARY(9)); "
@@ -259,7 +260,8 @@ class ActivationProcedureTest extends TestSession {
     void passesOverAGroupThatItsScriptHolds() {
         send("held", "behind");
         send("free");
-        run("BEGIN TRANSACTION; RECEIVE TOP (1) * FROM Orders; COMMIT; ALTER QUEUE Orders WITH ACTIVATION (STATUS = OFF)");
+        run(
+                "BEGIN TRANSACTION; RECEIVE TOP (1) * FROM Orders; COMMIT; ALTER QUEUE Orders WITH ACTIVATION (STATUS = OFF)");
         create(LOOP);
 
         assertThat(run("""
@@ -277,12 +279,16 @@ class ActivationProcedureTest extends TestSession {
         run("WAITFOR (RECEIVE * FROM Web), TIMEOUT 1");
 
         assertThat(waitingIn("Orders")).containsExactly("real");
-        assertThat(notices).last().asString().contains("[Orders]", "only the messages of dialogs that this session began");
+        assertThat(notices)
+                .last()
+                .asString()
+                .contains("[Orders]", "only the messages of dialogs that this session began");
     }
 
     @Test
     void aMissingProcedureIsReportedOnce() {
-        String script = "CREATE QUEUE q WITH ACTIVATION (PROCEDURE_NAME = Work) ALTER QUEUE q WITH ACTIVATION (STATUS = ON, PROCEDURE_NAME = Work)";
+        String script =
+                "CREATE QUEUE q WITH ACTIVATION (PROCEDURE_NAME = Work) ALTER QUEUE q WITH ACTIVATION (STATUS = ON, PROCEDURE_NAME = Work)";
         run(script);
 
         assertThat(notices).singleElement().asString().contains("never runs");

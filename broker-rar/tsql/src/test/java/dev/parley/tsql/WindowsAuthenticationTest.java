@@ -40,7 +40,8 @@ class WindowsAuthenticationTest extends TestSession {
     @ParameterizedTest
     @ValueSource(strings = {"WINDOWS", "WINDOWS CERTIFICATE Own", "CERTIFICATE Own WINDOWS", "CERTIFICATE Own"})
     void aLaterStatementThatOnlyDisablesEncryptionLeavesAuthenticationOn(String authentication) {
-        String create = "CREATE MASTER KEY CREATE CERTIFICATE Own WITH SUBJECT = 'own' " + ENDPOINT.formatted(authentication);
+        String create =
+                "CREATE MASTER KEY CREATE CERTIFICATE Own WITH SUBJECT = 'own' " + ENDPOINT.formatted(authentication);
         String disable = "ALTER ENDPOINT e FOR SERVICE_BROKER (ENCRYPTION = DISABLED) ";
 
         apply(create + disable);

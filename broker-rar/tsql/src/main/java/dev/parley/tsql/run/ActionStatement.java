@@ -12,7 +12,7 @@ record ActionStatement(StatementOrigin origin, Effect effect) implements Stateme
 
     @Override
     public Flow run(ScriptSession session) {
-        session.perform(origin.at(), () -> effect.on(session));
+        session.runner().perform(origin.at(), () -> effect.on(session));
         return Flow.NEXT;
     }
 

@@ -21,6 +21,10 @@ final class ControlFlow {
 
     private ControlFlow() {}
 
+    private static boolean holds(ScriptSession session, ScriptPosition at, Expression condition) {
+        return session.runner().test(at, () -> condition.in(session.scope()).isTrue());
+    }
+
     record Block(List<Statement> statements) implements Statement {
         @Override
         public Flow run(ScriptSession session) {
@@ -76,7 +80,7 @@ final class ControlFlow {
         @Override
         public Flow run(ScriptSession session) {
             guarded.forEach(define -> define.checkGuarded(session));
-            Flow flow = (session.test(at, condition) ? then : otherwise).run(session);
+            Flow flow = (holds(session, at, condition) ? then : otherwise).run(session);
             if (source.stream()
                     .anyMatch(token -> SHARED_VIEWS.matcher(token.content()).matches())) {
                 guarded.forEach(define -> define.afterGuard(session));
@@ -101,7 +105,7 @@ final class ControlFlow {
     record While(ScriptPosition at, Expression condition, Statement body) implements Statement {
         @Override
         public Flow run(ScriptSession session) {
-            while (session.test(at, condition)) {
+            while (holds(session, at, condition)) {
                 Flow flow = body.run(session);
                 if (flow == Flow.BREAK || flow == Flow.RETURN) {
                     return flow == Flow.BREAK ? Flow.NEXT : flow;
@@ -125,7 +129,7 @@ final class ControlFlow {
                 if (e.isUnsupported() || e.errorNumber() == BrokerException.CLOSED) {
                     throw e;
                 }
-                return session.handle(e, () -> handler.run(session));
+                return session.runner().handle(e, () -> handler.run(session));
             }
         }
 

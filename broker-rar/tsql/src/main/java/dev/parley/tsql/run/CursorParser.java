@@ -70,7 +70,7 @@ final class CursorParser {
             }
             row.ifPresent(values -> IntStream.range(0, into.size())
                     .forEach(column -> into.get(column).set(values.get(column))));
-            session.fetched(row.isPresent());
+            session.runner().fetched(row.isPresent());
         };
     }
 

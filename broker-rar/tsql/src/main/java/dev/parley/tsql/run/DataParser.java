@@ -47,7 +47,7 @@ final class DataParser {
         tokens.next();
         List<ActionStatement.Effect> initializers = tokens.list(this::declaration);
         return session -> {
-            session.count(session.status().rowCount());
+            session.runner().count(session.status().rowCount());
             initializers.forEach(initializer -> initializer.on(session));
         };
     }
@@ -73,7 +73,7 @@ final class DataParser {
         Expression value = parsing.expressions().assignedTo(variable);
         return session -> {
             variable.set(value.in(session.scope()));
-            session.count(1);
+            session.runner().count(1);
         };
     }
 
@@ -90,7 +90,7 @@ final class DataParser {
                 session.output()
                         .result(new Table(table.columns(), needs -> table.rows().peek(row -> count[0]++)));
             }
-            session.count(count[0]);
+            session.runner().count(count[0]);
         };
     }
 
@@ -107,7 +107,7 @@ final class DataParser {
         }
         SelectParser parser = parsing.expressions().select();
         SqlQuery rows = tokens.take("VALUES") ? parser.values() : parser.query();
-        return session -> session.count(table.insert(columns, rows.open(session.scope()), session.scope()));
+        return session -> session.runner().count(table.insert(columns, rows.open(session.scope()), session.scope()));
     }
 
     private ActionStatement.Effect update() {
@@ -145,7 +145,7 @@ final class DataParser {
                 count += meets ? 1 : 0;
             }
             table.replace(after);
-            session.count(count);
+            session.runner().count(count);
         };
     }
 

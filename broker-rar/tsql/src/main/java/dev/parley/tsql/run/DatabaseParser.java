@@ -27,7 +27,7 @@ final class DatabaseParser {
         @Override
         public Flow run(ScriptSession session) {
             if (!database.matches("(?i)master|msdb|tempdb|model|current")) {
-                session.use(database);
+                session.view().use(database);
             }
             return statement.run(session);
         }
@@ -75,8 +75,8 @@ final class DatabaseParser {
 
         @Override
         public Flow run(ScriptSession session) {
-            boolean skipped =
-                    session.isUnattended() && session.catalog().options().restored();
+            boolean skipped = session.isUnattended()
+                    && session.transactions().catalog().options().restored();
             return (skipped ? NoticeStatement.skipped(origin, DatabaseSwitch.LEFT_TO_OPERATOR) : statement)
                     .run(session);
         }

@@ -75,12 +75,13 @@ record DefinitionStatement(
         String own = databaseIn(session);
         // A set, since the changes may run more than once.
         Set<String> notices = new LinkedHashSet<>();
-        session.perform(
-                origin.at(),
-                () -> session.transactions()
-                        .define(draft -> all.forEach(change -> change.at()
-                                .get(() -> new SharedObjects(draft, own).execute(change, context))
-                                .ifPresent(notices::add))));
+        session.runner()
+                .perform(
+                        origin.at(),
+                        () -> session.transactions()
+                                .define(draft -> all.forEach(change -> change.at()
+                                        .get(() -> new SharedObjects(draft, own).execute(change, context))
+                                        .ifPresent(notices::add))));
         for (CatalogChange change : all) {
             if (change instanceof Definition definition) {
                 definition.warning(context).ifPresent(notices::add);

@@ -114,8 +114,8 @@ record DynamicSql(
                 database,
                 new BatchParser(batch, variables)
                         .forDynamicSql(session.transactions().isOpen()));
-        session.perform(origin.at(), () -> {
-            session.count(session.status().rowCount());
+        session.runner().perform(origin.at(), () -> {
+            session.runner().count(session.status().rowCount());
             outputs.forEach(Runnable::run);
         });
         return Flow.NEXT;

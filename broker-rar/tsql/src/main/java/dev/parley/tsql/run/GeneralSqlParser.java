@@ -219,7 +219,7 @@ final class GeneralSqlParser {
                     origin, origin.refusal("it decides which statements take effect, so it cannot be skipped."), false);
         }
         if (words.contains("XACT_ABORT")) {
-            return new ActionStatement(origin, session -> session.abortOnError(!off));
+            return new ActionStatement(origin, session -> session.runner().abortOnError(!off));
         }
         return NoticeStatement.skipped(origin, "the option has no effect on Parley.");
     }

@@ -20,7 +20,8 @@ record Impersonation(StatementOrigin origin, ActionStatement.Effect effect) impl
             tokens.expect("AS USER =");
             RequiredValue user = RequiredValue.value(parsing, ErrorNumber.CANNOT_IMPERSONATE, "user");
             boolean noRevert = tokens.is("WITH NO REVERT") && tokens.take("WITH NO REVERT");
-            effect = session -> session.users().become(user.in(session).text(), session.catalog(), noRevert);
+            effect = session -> session.users()
+                    .become(user.in(session).text(), session.transactions().catalog(), noRevert);
         } else if (tokens.is("EXECUTE AS") || tokens.is("EXEC AS") || tokens.is("SETUSER")) {
             StatementOrigin origin = parsing.skipFrom(start);
             return parsing.refuse(origin, origin.refusal("write EXECUTE AS USER = 'name' instead."), true);

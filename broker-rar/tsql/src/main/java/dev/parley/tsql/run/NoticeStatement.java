@@ -18,7 +18,7 @@ record NoticeStatement(Notice notice, @Nullable Notice toPort) implements Statem
 
     @Override
     public Flow run(ScriptSession session) {
-        session.perform(notice.at(), () -> session.output().notice(notice));
+        session.runner().perform(notice.at(), () -> session.output().notice(notice));
         return Flow.NEXT;
     }
 

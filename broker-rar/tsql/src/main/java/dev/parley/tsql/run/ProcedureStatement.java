@@ -32,7 +32,7 @@ record ProcedureStatement(
         } else if (obstacle != null) {
             notice = new Notice(notice.at(), notice.text() + " " + obstacle);
         } else if (had && skipped.toPort() == null) {
-            session.perform(notice.at(), () -> {});
+            session.runner().perform(notice.at(), () -> {});
             return Flow.NEXT;
         }
         return new NoticeStatement(notice, null).run(session);

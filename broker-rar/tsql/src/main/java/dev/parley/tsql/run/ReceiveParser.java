@@ -69,10 +69,10 @@ final class ReceiveParser {
                     .until(
                             queue,
                             patience,
-                            () -> !group.set(Value.of(
-                                            session.transactions().call(statements -> session.access().nextGroup(statements, queue))))
+                            () -> !group.set(Value.of(session.transactions()
+                                            .call(statements -> session.access().nextGroup(statements, queue))))
                                     .isNull());
-            session.count(found ? 1 : 0);
+            session.runner().count(found ? 1 : 0);
         };
     }
 

@@ -102,6 +102,6 @@ record ReceiveStatement(
         } else if (!projection.assigns()) {
             session.output().result(table);
         }
-        session.count(rows.size());
+        session.runner().count(rows.size());
     }
 }

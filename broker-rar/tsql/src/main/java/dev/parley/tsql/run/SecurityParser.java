@@ -46,7 +46,8 @@ final class SecurityParser {
     private record AdminOnlyStatement(StatementOrigin origin, Statement statement) implements Statement {
         @Override
         public Flow run(ScriptSession session) {
-            session.perform(origin.at(), () -> session.users().authorizer().administers("run " + origin.words()));
+            session.runner()
+                    .perform(origin.at(), () -> session.users().authorizer().administers("run " + origin.words()));
             return statement.run(session);
         }
 
@@ -147,7 +148,7 @@ final class SecurityParser {
                     origin,
                     session -> use.effect()
                             .accept(
-                                    new Draft(session.catalog().definitions()),
+                                    new Draft(session.transactions().catalog().definitions()),
                                     session.broker().newDefinitionContext()));
         }
         return NoticeStatement.skipped(origin, "it is about nothing that the broker has.");

@@ -38,7 +38,8 @@ final class SessionParser {
         return switch (verb) {
             case "" -> null;
             case "PRINT" -> print();
-            case "THROW" -> tokens.isBetweenStatements() ? ScriptSession::rethrow : raise(at);
+            case "THROW" ->
+                tokens.isBetweenStatements() ? session -> session.runner().rethrow() : raise(at);
             case "RAISERROR" -> raiseError(at);
             case "WAITFOR" -> pause();
             default -> transaction(verb);
@@ -126,11 +127,12 @@ final class SessionParser {
             int severity = values.get(1).isNull() ? 0 : values.get(1).integer();
             if (severity > HIGHEST_REMARK) {
                 int number = message.kind().isWhole() && !message.isNull() ? message.integer() : FIRST_USER_ERROR;
-                throw session.raised(new ScriptError(
-                        at,
-                        new BrokerException(number, text),
-                        severity,
-                        values.get(2).isNull() ? 1 : values.get(2).integer()));
+                throw session.runner()
+                        .raised(new ScriptError(
+                                at,
+                                new BrokerException(number, text),
+                                severity,
+                                values.get(2).isNull() ? 1 : values.get(2).integer()));
             }
             session.output().print(text);
         };

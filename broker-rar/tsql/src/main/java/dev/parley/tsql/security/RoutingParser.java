@@ -114,7 +114,8 @@ public final class RoutingParser {
         }
         require(EndpointDefinition.PORT);
         Map<String, String> values = new HashMap<>(options.values());
-        // Windows is SQL Server's default. ENCRYPTION = DISABLED alone is how Parley's scripts ask for no authentication.
+        // Windows is SQL Server's default. ENCRYPTION = DISABLED alone is how Parley's scripts ask for no
+        // authentication.
         if (creates
                 && !values.containsKey(EndpointDefinition.CERTIFICATE)
                 && !EndpointDefinition.disablesEncryption(values)) {

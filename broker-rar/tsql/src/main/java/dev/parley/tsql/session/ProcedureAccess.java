@@ -66,7 +66,9 @@ public record ProcedureAccess(SessionDialogs dialogs) implements DialogAccess {
     /** The view does not show a MOVE that this transaction has made. */
     private static Side sideOf(Statements statements, EndpointInfo listed) {
         UUID handle = listed.handle();
-        return new Side(handle, statements.holds(handle) ? statements.unit().dialog(handle).group() : listed.groupId());
+        return new Side(
+                handle,
+                statements.holds(handle) ? statements.unit().dialog(handle).group() : listed.groupId());
     }
 
     private static Optional<UUID> lockFirstFree(Statements statements, QualifiedName queue, List<Side> sides) {

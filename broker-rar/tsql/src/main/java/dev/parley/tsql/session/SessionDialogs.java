@@ -39,10 +39,13 @@ public final class SessionDialogs {
     /** Their committed messages that wait in a queue, with no bodies and in no order. */
     Stream<MessageInfo> waitingIn(QualifiedName queue) {
         DialogQuery<MessageInfo> all = views.queue(queue.toString()).withoutBodies();
-        // A short queue is read whole. A long one is read dialog by dialog, so that an application's backlog costs nothing.
+        // A short queue is read whole. A long one is read dialog by dialog, so that an application's backlog costs
+        // nothing.
         List<MessageInfo> front = all.stream().limit(conversations.size() + 1L).toList();
         Stream<MessageInfo> own = front.size() <= conversations.size()
-                ? front.stream().filter(message -> conversations.contains(message.endpoint().conversationId()))
+                ? front.stream()
+                        .filter(message ->
+                                conversations.contains(message.endpoint().conversationId()))
                 : conversations.stream().flatMap(id -> all.ofConversation(id).stream());
         return own.filter(message -> message.status() == MessageInfo.Status.READY);
     }

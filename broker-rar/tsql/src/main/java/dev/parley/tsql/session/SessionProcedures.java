@@ -49,8 +49,7 @@ public final class SessionProcedures implements SessionWaiter {
     /** Counts down, as the ids of the catalog's objects count up. */
     private int nextId = Integer.MAX_VALUE;
 
-    public SessionProcedures(
-            ScriptBroker broker, SessionDialogs dialogs, SessionWaiter host, SessionOutput output) {
+    public SessionProcedures(ScriptBroker broker, SessionDialogs dialogs, SessionWaiter host, SessionOutput output) {
         this.broker = broker;
         this.dialogs = dialogs;
         this.host = host;
