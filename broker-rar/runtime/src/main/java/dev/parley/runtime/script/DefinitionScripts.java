@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +36,7 @@ public final class DefinitionScripts {
     private final ScriptBroker broker;
     private final ScriptWaits waits;
     private final Charset encoding;
+    private final Set<List<String>> reported = ConcurrentHashMap.newKeySet();
     private final Set<ClassLoader> applied =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
@@ -89,8 +91,11 @@ public final class DefinitionScripts {
         change(() ->
                 broker.catalogs().change(current -> Script.apply(scripts, current, broker.newDefinitionContext())));
         for (DefinitionScript script : scripts) {
-            script.passedOver().forEach(notice -> LOG.info("{}", notice));
-            script.toPort().forEach(notice -> LOG.warn("{}", notice));
+            // Several class loaders of one application can each find the script.
+            if (reported.add(List.of(script.fileName(), script.fingerprint()))) {
+                script.passedOver().forEach(notice -> LOG.info("{}", notice));
+                script.toPort().forEach(notice -> LOG.warn("{}", notice));
+            }
         }
     }
 
