@@ -116,7 +116,7 @@ public final class SessionProcedures implements SessionWaiter {
 
     /** Whether the queue has a message that a procedure of this session may take. */
     boolean hasMessagesIn(Queue queue) {
-        return dialogs.waitingIn(queue.name()).findAny().isPresent();
+        return dialogs.next(queue.name(), message -> true).isPresent();
     }
 
     private List<Queue> queuesWithWork() {
