@@ -2,6 +2,7 @@ package dev.parley.broker.outbox;
 
 import static dev.parley.broker.outbox.Application.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.SkippedMessage;
@@ -17,7 +18,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -81,18 +81,23 @@ class OutboxRowsTest extends OutboxTest {
     }
 
     @Test
-    @DisabledIfSystemProperty(
-            named = "test.outbox",
-            matches = "mariadb",
-            disabledReason = "MariaDB stores no invalid text")
-    void textThatTheDatabaseCannotReadHoldsUpNoOtherRow() throws SQLException {
+    void invalidTextHoldsUpNoOtherRow() throws SQLException {
         open(Store.EMBEDDED);
-        Connection connection = postgresIn("SQL_ASCII");
+        Connection connection = POSTGRES ? postgresIn("SQL_ASCII") : app.connect();
         Application.post(connection, "Jobs", "a");
-        Application.run(connection, "INSERT INTO parley_outbox (to_service, body) VALUES ('Jobs', E'\\xFC')");
+        String invalid = POSTGRES ? "E'\\xFC'" : "_utf8mb4 X'EDA080'";
+        Application.run(connection, "INSERT INTO parley_outbox (to_service, body) VALUES ('Jobs', " + invalid + ")");
         Application.post(connection, "Jobs", "b");
+        String toInvalidService = "INSERT INTO parley_outbox (to_service, body) VALUES (" + invalid + ", 'c')";
+        if (POSTGRES) {
+            assertThatThrownBy(() -> Application.run(connection, toInvalidService))
+                    .hasStackTraceContaining("0xfc");
+        } else {
+            Application.run(connection, toInvalidService);
+        }
 
-        assertThat(obstacleOf(drain(node(table(connection))))).contains("id 2", "cannot read");
+        assertThat(obstacleOf(drain(node(table(connection)))))
+                .contains("id 2", POSTGRES ? "cannot read" : "not valid Unicode");
         assertThat(texts("JobQueue")).containsExactly("a", "b");
     }
 
@@ -143,7 +148,7 @@ class OutboxRowsTest extends OutboxTest {
         drain(drain);
 
         assertThat(texts("MailQueue")).isEqualTo(Application.numbers(1_100));
-        assertThat(obstacleOf(drain)).contains("service 'Jobs' is full");
+        assertThat(obstacleOf(drain)).contains("service 'Jobs' has no room");
         assertThat(texts("JobQueue")).containsExactly("a".repeat(250));
 
         execute("ALTER QUEUE JobQueue WITH MAX_BYTES = UNLIMITED");
@@ -158,6 +163,7 @@ class OutboxRowsTest extends OutboxTest {
         open(Store.EMBEDDED);
         app.post("Jobs", "a");
         app.post("Mail", "b");
+        execute("CREATE SERVICE Other ON QUEUE JobQueue ([DEFAULT])");
         app.post("Other", "c");
         OutboxTable real = table();
         OutboxTable failing = (OutboxTable) java.lang.reflect.Proxy.newProxyInstance(
@@ -198,5 +204,22 @@ class OutboxRowsTest extends OutboxTest {
         opened.push(connection);
         Application.run(connection, OutboxDdl.POSTGRESQL.creating(TableName.DEFAULT));
         return connection;
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theRowsOfAServiceThatIsYetToBeCreatedWaitInOrderAndOthersPass(Store store) {
+        open(store);
+        app.postNumbers("Audit", 1_200);
+        app.post("Mail", "a");
+
+        OutboxDrain drain = drain(node(table()));
+        assertThat(texts("MailQueue")).containsExactly("a");
+        assertThat(obstacleOf(drain)).contains("Service 'Audit' does not exist");
+
+        execute("CREATE SERVICE Audit ON QUEUE JobQueue ([DEFAULT])");
+        assertThat(obstacleOf(drain(drain))).isEmpty();
+        assertThat(texts("JobQueue")).isEqualTo(Application.numbers(1_200));
+        assertThat(broker.views().skippedMessages().stream()).isEmpty();
     }
 }

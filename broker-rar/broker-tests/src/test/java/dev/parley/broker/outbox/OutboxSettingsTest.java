@@ -203,6 +203,24 @@ class OutboxSettingsTest extends OutboxTest {
                 .hasMessageNotContaining("secret");
     }
 
+    @Test
+    void aDriversErrorShowsNoPassword() {
+        String url = app.url.replaceFirst("\\?", ";password=secret?");
+
+        open(Store.EMBEDDED, "outbox", url);
+
+        await().until(() -> cluster.log.stream().anyMatch(line -> line.contains("password=***")));
+        assertThat(cluster.log).noneMatch(line -> line.contains("secret"));
+    }
+
+    @Test
+    void aJndiNameInAProgramWithNoJndiGetsItsRemedy() {
+        open(Store.EMBEDDED, "outbox", "java:/Shop");
+
+        await().until(() ->
+                cluster.log.stream().anyMatch(line -> line.contains("Give the setting outbox a jdbc: URL")));
+    }
+
     private Map<String, WaitingRequests> waiting() {
         return broker.engine().requestSources().waiting();
     }

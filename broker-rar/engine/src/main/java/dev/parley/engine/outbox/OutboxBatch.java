@@ -1,14 +1,16 @@
 package dev.parley.engine.outbox;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Index;
+import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.outbox.OutboxTable.Head;
 import dev.parley.engine.outbox.OutboxTable.Refusal;
 import dev.parley.engine.outbox.OutboxTable.RowKey;
 import dev.parley.engine.sql.RequestedPost;
+import dev.parley.engine.sql.WaitingRequests.Obstacle;
 import dev.parley.engine.transaction.RequestApplier;
+import dev.parley.engine.work.UnitOfWork;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,7 +32,7 @@ final class OutboxBatch {
 
     private static final long MOST_BYTES = 4 << 20;
 
-    private final FullQueues full;
+    private final WaitingServices waiting;
     private final List<RowKey> keys = new ArrayList<>();
     private final List<Refusal> refusals = new ArrayList<>();
     private final Map<RowKey, RequestedPost> posts = new LinkedHashMap<>();
@@ -38,8 +40,8 @@ final class OutboxBatch {
     private @Nullable String resumeAfter;
 
     /** {@code largestRow} is in bytes. With {@code oneService}, only the first service's rows are taken. */
-    OutboxBatch(List<Head> heads, FullQueues full, long largestRow, boolean oneService) {
-        this.full = full;
+    OutboxBatch(List<Head> heads, WaitingServices waiting, long largestRow, boolean oneService) {
+        this.waiting = waiting;
         Map<String, Integer> taken = new HashMap<>();
         long bytes = 0;
         String previous = null;
@@ -55,7 +57,7 @@ final class OutboxBatch {
                 break;
             } else if (head.size() > largestRow) {
                 refusals.add(tooLarge(head, largestRow));
-            } else if (taken.merge(service, 1, Integer::sum) > full.allowance(service)) {
+            } else if (taken.merge(service, 1, Integer::sum) > waiting.allowance(service)) {
                 cutShort.add(service);
             } else if (keys.isEmpty() || bytes + head.size() <= MOST_BYTES) {
                 keys.add(head.key());
@@ -93,30 +95,46 @@ final class OutboxBatch {
         return refusals;
     }
 
-    /** Returns the rows that were posted or set aside. Once a queue has refused a row, that service's later ones wait too. */
-    List<RowKey> post(RequestApplier requests) {
+    /** Returns the rows that were posted or set aside. Once a row has to wait, that service's later ones wait too. */
+    List<RowKey> post(UnitOfWork unit, RequestApplier requests) {
         List<RowKey> posted = new ArrayList<>();
         Map<String, Integer> counts = new HashMap<>();
-        Map<String, String> refused = new HashMap<>();
+        Map<String, Obstacle> refused = new HashMap<>();
         posts.forEach((key, post) -> {
-            counts.putIfAbsent(post.service(), 0);
-            if (refused.containsKey(post.service())) {
+            String service = post.service();
+            if (counts.putIfAbsent(service, 0) == null && mayYetBeCreated(unit, service)) {
+                refused.put(service, WaitingServices.undefined(service));
+            }
+            if (refused.containsKey(service)) {
                 return;
             }
             try {
                 requests.post(post);
                 posted.add(key);
-                counts.merge(post.service(), 1, Integer::sum);
+                counts.merge(service, 1, Integer::sum);
             } catch (BrokerException e) {
                 if (e.errorNumber() != BrokerException.QUEUE_FULL) {
                     throw e;
                 }
-                refused.put(post.service(), requireNonNull(e.getMessage()));
+                refused.put(service, WaitingServices.full(service, e));
             }
         });
-        counts.forEach((service, count) -> full.took(service, count, refused.get(service)));
+        counts.forEach((service, count) -> waiting.took(service, count, refused.get(service)));
         cutShort.removeAll(refused.keySet());
         return posted;
+    }
+
+    /**
+     * A broker drains before the applications that define its services have been deployed. A misspelling of an existing name
+     * must not wait, as the table's collation may sort its rows among that service's.
+     */
+    private static boolean mayYetBeCreated(UnitOfWork unit, String service) {
+        Index<String, Service> services = unit.catalog(
+                        known -> known.services().find(service).isPresent())
+                .services();
+        return !service.isBlank()
+                && services.find(service).isEmpty()
+                && services.caseHint(service.strip()).isEmpty();
     }
 
     /** After {@link #post}: whether rows were left out that could go at once. */

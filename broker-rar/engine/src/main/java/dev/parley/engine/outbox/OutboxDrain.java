@@ -25,7 +25,7 @@ public final class OutboxDrain {
     private final Receipts receipts;
     private final Transactions transactions;
     private final long largestRow;
-    private final FullQueues full = new FullQueues();
+    private final WaitingServices services = new WaitingServices();
     private volatile WaitingRequests waiting = WaitingRequests.NONE;
     private volatile boolean stopped;
 
@@ -63,7 +63,7 @@ public final class OutboxDrain {
                 progress = step.progress().compareTo(progress) > 0 ? step.progress() : progress;
                 after = step.resumeAfter();
             } while (after != null && !stopped);
-            full.endRound();
+            services.endRound();
         } catch (OutboxException e) {
             failure = e.obstacle();
         }
@@ -84,7 +84,7 @@ public final class OutboxDrain {
                     .obstacle()
                     .or(() -> Optional.ofNullable(failure))
                     .or(() -> found.refused().map(this::obstacleOf))
-                    .or(full::obstacle)
+                    .or(services::obstacle)
                     .map(figures::heldUpBy)
                     .orElse(figures);
         } catch (OutboxException e) {
@@ -122,7 +122,7 @@ public final class OutboxDrain {
         if (heads.isEmpty()) {
             return Step.END;
         }
-        OutboxBatch batch = new OutboxBatch(heads, full, largestRow, oneService);
+        OutboxBatch batch = new OutboxBatch(heads, services, largestRow, oneService);
         try {
             return post(batch, seen);
         } catch (StoreUnreachableException | StoreBusyException e) {
@@ -150,7 +150,7 @@ public final class OutboxDrain {
                 return Optional.empty();
             }
             ownerCheck.requireStill(unit.catalog());
-            List<RowKey> keys = batch.post(statements.requests());
+            List<RowKey> keys = batch.post(unit, statements.requests());
             if (!keys.isEmpty()) {
                 Receipts.replace(unit, seen, keys);
             }

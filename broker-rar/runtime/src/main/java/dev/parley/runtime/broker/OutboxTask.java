@@ -50,6 +50,7 @@ final class OutboxTask {
     }
 
     private long step() {
+        long began = System.nanoTime();
         Progress progress;
         try {
             progress = drain.round();
@@ -64,7 +65,7 @@ final class OutboxTask {
             return backoff.nextMillis();
         }
         backoff = new Backoff();
-        return RequestTask.pauseAfter(progress);
+        return RequestTask.pauseAfter(progress, began);
     }
 
     private void warn(WaitingRequests.Obstacle obstacle) {

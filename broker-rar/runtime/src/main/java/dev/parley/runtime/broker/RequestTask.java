@@ -18,6 +18,8 @@ final class RequestTask {
     /** A pause lets a steady stream of requests gather into batches. */
     private static final long BUSY_MILLIS = 25;
 
+    private static final long LONGEST_MILLIS = 1_000;
+
     private static final long REPORT_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final RequestIntake intake;
@@ -45,14 +47,20 @@ final class RequestTask {
 
     private long step() {
         storeLimit();
-        return pauseAfter(intake.step(this::report));
+        long began = System.nanoTime();
+        return pauseAfter(intake.step(this::report), began);
     }
 
-    static long pauseAfter(RequestIntake.Progress progress) {
+    /**
+     * {@code began} is when the step began, by {@link System#nanoTime}. An old snapshot keeps deleted rows in a table, and
+     * makes each look at it slow. So a step that finds nothing is followed by four times as long a pause.
+     */
+    static long pauseAfter(RequestIntake.Progress progress, long began) {
+        long took = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
         return switch (progress) {
             case MORE_WAITS -> 0;
             case SOME -> BUSY_MILLIS;
-            case NONE -> IDLE_MILLIS;
+            case NONE -> Math.max(IDLE_MILLIS, Math.min(4 * took, LONGEST_MILLIS));
         };
     }
 

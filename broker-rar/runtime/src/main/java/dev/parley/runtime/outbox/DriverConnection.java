@@ -36,10 +36,9 @@ final class DriverConnection implements ConnectionSource {
         }
     }
 
-    /** A driver may quote the URL, with its password. */
     @Override
     public String describe(Exception failure) {
-        return failure.toString().replace(login.url(), login.toString());
+        return login.withoutSecrets(failure.toString());
     }
 
     @Override

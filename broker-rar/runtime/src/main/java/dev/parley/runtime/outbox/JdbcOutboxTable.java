@@ -10,22 +10,18 @@ import dev.parley.engine.outbox.OutboxTable.Head;
 import dev.parley.engine.outbox.OutboxTable.Owner;
 import dev.parley.engine.outbox.OutboxTable.Refusal;
 import dev.parley.engine.outbox.OutboxTable.RowKey;
+import dev.parley.engine.outbox.OutboxTable.Survey;
 import dev.parley.runtime.outbox.OutboxDatabase.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Calendar;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TimeZone;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** The statements on an outbox table. Its reads take no lock, and its writes lock only rows that are committed. */
 public final class JdbcOutboxTable implements OutboxTable {
 
-    private static final int MOST_COUNTED = 10_000;
+    /** MariaDB turns a list of a thousand into a join, which may read and lock other rows. */
+    private static final int MOST_LOCKED = 500;
 
     private final TableName table;
     private final ConnectionSource connections;
@@ -123,47 +120,25 @@ public final class JdbcOutboxTable implements OutboxTable {
     @Override
     public void refuse(List<Refusal> refusals) {
         if (!refusals.isEmpty()) {
-            run(session -> session.batch(
-                    "UPDATE " + table + " SET error_number = ?, error_text = ? WHERE id = ? AND token = ?",
-                    refusals.stream()
-                            .map(refusal -> List.<Object>of(
-                                    refusal.errorNumber(),
-                                    refusal.text(),
-                                    refusal.key().id(),
-                                    refusal.key().token()))
-                            .toList()));
+            run(session -> {
+                session.beginWriting();
+                lock(session, refusals.stream().map(Refusal::key).toList());
+                return session.batch(
+                        "UPDATE " + table + " SET error_number = ?, error_text = ? WHERE id = ? AND token = ?",
+                        refusals.stream()
+                                .map(refusal -> List.<Object>of(
+                                        refusal.errorNumber(),
+                                        refusal.text(),
+                                        refusal.key().id(),
+                                        refusal.key().token()))
+                                .toList());
+            });
         }
     }
 
     @Override
     public Survey survey() {
-        return run(session -> {
-            Dialect dialect = session.dialect();
-            long count = number(
-                    session,
-                    "SELECT COUNT(*) FROM (SELECT id FROM %s ORDER BY id%s) counted"
-                            .formatted(table, dialect.first(MOST_COUNTED)));
-            if (count == 0) {
-                return new Survey(0, Duration.ZERO, Optional.empty());
-            }
-            if (count == MOST_COUNTED) {
-                long last = endOfIds(session, "DESC");
-                long first = endOfIds(session, "ASC");
-                // The first is 0 if the table has been emptied meanwhile.
-                count = first == 0 ? 0 : Math.max(count, last - first + 1);
-            }
-            List<Duration> oldest = session.query(
-                    "SELECT created_at, %s FROM %s ORDER BY id%s".formatted(dialect.now(), table, dialect.first(1)),
-                    JdbcOutboxTable::ageOf);
-            List<Refusal> refused = session.query(
-                    "SELECT id, token, error_number, error_text FROM %s WHERE error_number > 0 ORDER BY error_number, to_service, id%s"
-                            .formatted(table, dialect.first(1)),
-                    row -> new Refusal(keyOf(row), row.getInt(3), requireNonNullElse(row.getString(4), "")));
-            return new Survey(
-                    count,
-                    oldest.stream().findFirst().orElse(Duration.ZERO),
-                    refused.stream().findFirst());
-        });
+        return run(session -> new OutboxSurvey(table, session).take());
     }
 
     private Optional<Owner> owner(Session session) throws SQLException {
@@ -199,6 +174,8 @@ public final class JdbcOutboxTable implements OutboxTable {
         if (present.isEmpty()) {
             return true;
         }
+        session.beginWriting();
+        lock(session, present);
         session.batch(
                 "DELETE FROM " + table + " WHERE id = ? AND token = ?",
                 present.stream()
@@ -216,18 +193,22 @@ public final class JdbcOutboxTable implements OutboxTable {
                 .toList();
     }
 
-    /** For MIN or MAX, a database that takes the table to be small would read all of it. */
-    private long endOfIds(Session session, String direction) throws SQLException {
-        return number(
-                session,
-                "SELECT COALESCE(MAX(id), 0) FROM (SELECT id FROM %s ORDER BY id %s%s) one"
-                        .formatted(table, direction, session.dialect().first(1)));
+    private void lock(Session session, List<RowKey> keys) throws SQLException {
+        for (int from = 0; from < keys.size(); from += MOST_LOCKED) {
+            Optional<String> sql = session.dialect()
+                    .locking(table, ids(keys.subList(from, Math.min(from + MOST_LOCKED, keys.size()))));
+            if (sql.isPresent()) {
+                session.query(sql.get(), row -> row.getLong(1));
+            }
+        }
     }
 
     private String from(List<RowKey> keys) {
-        return keys.stream()
-                .map(key -> Long.toString(key.id()))
-                .collect(joining(", ", " FROM " + table + " WHERE id IN (", ")"));
+        return " FROM " + table + " WHERE id IN (" + ids(keys) + ")";
+    }
+
+    private static String ids(List<RowKey> keys) {
+        return keys.stream().map(key -> Long.toString(key.id())).collect(joining(", "));
     }
 
     private <T> T run(OutboxDatabase.Work<T> work) {
@@ -239,6 +220,12 @@ public final class JdbcOutboxTable implements OutboxTable {
     }
 
     private OutboxException failed(Exception cause) {
+        if (cause instanceof SQLException sql && Dialect.isTimeout(sql)) {
+            return new OutboxException(
+                    "A statement on it has waited too long, most likely for a lock.",
+                    "End the transaction that has locked " + table + " or rows of it.",
+                    connections.describe(cause));
+        }
         return new OutboxException(
                 "Its database cannot be reached, or refuses a statement.",
                 "Check that the database is up, that it has the tables %s and %s as ddl --outbox prints them, and that Parley's user has the grants."
@@ -246,25 +233,11 @@ public final class JdbcOutboxTable implements OutboxTable {
                 connections.describe(cause));
     }
 
-    private static RowKey keyOf(ResultSet row) throws SQLException {
+    static RowKey keyOf(ResultSet row) throws SQLException {
         return new RowKey(row.getLong(1), requireNonNullElse(row.getString(2), ""));
     }
 
     private static String nameIn(Dialect dialect, ResultSet row, int column) throws SQLException {
         return requireNonNullElse(dialect.string(row, column), "");
-    }
-
-    private static long number(Session session, String sql) throws SQLException {
-        return session.query(sql, row -> row.getLong(1)).get(0);
-    }
-
-    /** Both times are read in one zone that has no summer time, whatever the JVM's is. */
-    private static Duration ageOf(ResultSet row) throws SQLException {
-        Calendar utc = Calendar.getInstance(TimeZone.getTimeZone("UTC"), Locale.ROOT);
-        Timestamp created = row.getTimestamp(1, utc);
-        Duration age = created == null
-                ? Duration.ZERO
-                : Duration.between(created.toInstant(), row.getTimestamp(2, utc).toInstant());
-        return age.isNegative() ? Duration.ZERO : age;
     }
 }

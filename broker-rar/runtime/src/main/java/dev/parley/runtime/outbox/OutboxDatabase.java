@@ -35,11 +35,9 @@ final class OutboxDatabase {
         Connection connection = connections.take();
         try (Loan loan = new Loan(connection)) {
             loan.prepare();
-            Dialect dialect = Dialect.of(connection);
-            try (Statement statement = connection.createStatement()) {
-                dialect.begin(statement);
-            }
-            T result = run(work, new Session(connection, dialect));
+            Session session = new Session(connection, Dialect.of(connection), loan.restoring);
+            execute(connection, session.dialect().beginning());
+            T result = run(work, session);
             connection.commit();
             loan.committed = true;
             return result;
@@ -56,8 +54,26 @@ final class OutboxDatabase {
         }
     }
 
-    /** The statements of one transaction. */
-    record Session(Connection connection, Dialect dialect) {
+    private static void execute(Connection connection, List<String> statements) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        }
+    }
+
+    /**
+     * The statements of one transaction.
+     *
+     * @param restoring what is to be run after it
+     */
+    record Session(Connection connection, Dialect dialect, List<String> restoring) {
+
+        /** To be called once, before the first statement that locks a row. */
+        void beginWriting() throws SQLException {
+            execute(connection, dialect.beforeWriting());
+            restoring.addAll(dialect.afterWriting());
+        }
 
         <T> List<T> query(String sql, List<Object> parameters, RowReader<T> reader) throws SQLException {
             try (PreparedStatement statement = prepare(sql)) {
@@ -104,6 +120,7 @@ final class OutboxDatabase {
     private final class Loan implements AutoCloseable {
 
         private final Connection connection;
+        private final List<String> restoring = new ArrayList<>();
         private boolean autoCommit;
         private int networkMillis = -1;
         private boolean committed;
@@ -136,6 +153,7 @@ final class OutboxDatabase {
                 if (!committed) {
                     connection.rollback();
                 }
+                execute(connection, restoring);
                 connection.setAutoCommit(autoCommit);
                 if (networkMillis >= 0) {
                     connection.setNetworkTimeout(Runnable::run, networkMillis);

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.naming.NamingException;
+import javax.naming.NoInitialContextException;
 import javax.sql.DataSource;
 
 /**
@@ -69,6 +70,10 @@ public record OutboxSource(String database, TableName table, ConnectionSource co
                 return datasource;
             }
             throw new SQLException(name + " is not a datasource.");
+        } catch (NoInitialContextException e) {
+            throw new SQLException(
+                    "This program has no JNDI, so it can never find " + name + ". Give the setting outbox a jdbc: URL.",
+                    e);
         } catch (NamingException e) {
             throw new SQLException("No datasource is bound at " + name + " yet (" + e + ").", e);
         }

@@ -1,7 +1,8 @@
 -- Parley's outbox. Insert to_service, and body or binary_body. message_type, group_key and headers are optional.
 CREATE TABLE {table} (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    to_service varchar(256) COLLATE "C" NOT NULL,
+    -- A name that Parley could not read would keep it from listing any row.
+    to_service varchar(256) COLLATE "C" NOT NULL CHECK (convert_to(to_service, 'UTF8') IS NOT NULL),
     message_type varchar(256) NOT NULL DEFAULT 'DEFAULT',
     group_key text,
     headers text,
