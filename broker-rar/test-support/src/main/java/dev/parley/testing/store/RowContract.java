@@ -52,11 +52,12 @@ public abstract class RowContract extends StoreFixture {
                     .toList();
             change(endpoint, changes -> rows.forEach(row -> changes.rows().add(RowChange.put(row))));
             restart();
+            // A recursive comparison would take seconds for each large array.
             assertThat(rows)
-                    .allSatisfy(row -> assertThat(
-                                    (Row) row(Tables.of(row), group).orElseThrow())
-                            .usingRecursiveComparison()
-                            .isEqualTo(row));
+                    .allSatisfy(row -> assertThat(Tables.of(row)
+                                    .valuesOf(row(Tables.of(row), group).orElseThrow())
+                                    .toArray())
+                            .isEqualTo(Tables.of(row).valuesOf(row).toArray()));
         }
         assertThat(read(endpoint).parked()).isTrue();
 
