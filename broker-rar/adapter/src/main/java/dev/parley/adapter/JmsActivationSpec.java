@@ -1,5 +1,7 @@
 package dev.parley.adapter;
 
+import dev.parley.jms.selector.JmsSelectors;
+
 import dev.parley.BrokerException;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.jms.ParleyQueue;
@@ -7,7 +9,6 @@ import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
 import dev.parley.jms.routing.JmsBroker;
-import dev.parley.jms.selector.Selector;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
@@ -125,7 +126,7 @@ public final class JmsActivationSpec extends AbstractActivationSpec {
     protected void check() {
         ActivationOptions.maxReaders(values());
         try {
-            Selector.parse(getMessageSelector());
+            JmsSelectors.parse(getMessageSelector());
         } catch (JMSException e) {
             throw values().wrong(
                             "messageSelector",

@@ -59,7 +59,7 @@ class ArchitectureTest {
                     // Values, and the ports to the network and the stores.
                     "error text undo model sql listing link table mailbox catalog.name catalog.object store",
                     // The definitions, and the bodies that they validate.
-                    "xml catalog catalog.edit catalog.format projection message vault",
+                    "xml catalog catalog.edit catalog.format projection message selector vault",
                     // Opening a store, and what all transactions of a node share.
                     "upgrade provider node monitor",
                     // The rules of one dialog.

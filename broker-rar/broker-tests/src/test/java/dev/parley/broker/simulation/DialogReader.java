@@ -9,7 +9,7 @@ import dev.parley.ReceivedMessage;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.MessageSource;
-import dev.parley.jms.selector.Selector;
+import dev.parley.engine.selector.Selector;
 import jakarta.jms.JMSException;
 import java.time.InstantSource;
 import java.util.List;

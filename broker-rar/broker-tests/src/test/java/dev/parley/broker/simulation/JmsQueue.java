@@ -4,7 +4,7 @@ import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.routing.Subscription;
 import dev.parley.jms.routing.SubscriptionRegistry;
-import dev.parley.jms.selector.Selector;
+import dev.parley.engine.selector.Selector;
 import jakarta.jms.JMSException;
 import java.util.ArrayList;
 import java.util.List;

@@ -13,7 +13,7 @@ import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.DestinationFactory;
 import dev.parley.jms.message.AllowedClasses;
-import dev.parley.jms.message.JmsHeaders;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.jms.message.JmsTextMessage;
 import dev.parley.jms.message.ReceiveContext;
 import dev.parley.jms.message.SendHeaders;

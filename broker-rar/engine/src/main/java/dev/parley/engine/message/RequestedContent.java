@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class RequestedContent {
 
     /** Keeps the headers of a message that is set aside because they cannot be read. */
-    private static final String UNREAD_HEADERS = "JMS_SSB_DeadHeaders";
+    private static final String UNREAD_HEADERS = JmsHeaders.DEAD_LETTER + "Headers";
 
     private RequestedContent() {}
 

@@ -368,6 +368,11 @@ public final class Statements {
         return requests;
     }
 
+    /** For an operator's repairs, which send stored messages again. */
+    public Sender sender() {
+        return sender;
+    }
+
     /** For the engine's own work, which no permission limits. */
     public UnitOfWork unit() {
         return unit;

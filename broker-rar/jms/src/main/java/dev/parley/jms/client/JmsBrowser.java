@@ -1,6 +1,6 @@
 package dev.parley.jms.client;
 
-import dev.parley.jms.selector.Selector;
+import dev.parley.engine.selector.Selector;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;

@@ -1,5 +1,7 @@
 package dev.parley.jms.client;
 
+import dev.parley.jms.selector.JmsSelectors;
+
 import dev.parley.BrokerException;
 import dev.parley.engine.poison.HeapReserve;
 import dev.parley.engine.poison.RollbackCause;
@@ -10,7 +12,7 @@ import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.ReceiveContext;
 import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.routing.Subscription;
-import dev.parley.jms.selector.Selector;
+import dev.parley.engine.selector.Selector;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
@@ -175,7 +177,7 @@ public class JmsSession extends SessionConsumers {
     public final QueueBrowser createBrowser(Queue queue, @Nullable String selector) throws JMSException {
         require(MessagingDomain.QUEUES);
         DestinationAddress address = DestinationAddress.of(queue);
-        Selector parsed = Selector.parse(selector);
+        Selector parsed = JmsSelectors.parse(selector);
         ReceiveContext browsing = new ReceiveContext(receiveContext.classes(), () -> {}, receiveContext.destinations());
         return new JmsBrowser(
                 this,
@@ -202,7 +204,7 @@ public class JmsSession extends SessionConsumers {
             throws JMSException {
         requireOpen();
         DestinationAddress address = DestinationAddress.of(destination);
-        Selector parsed = Selector.parse(selector);
+        Selector parsed = JmsSelectors.parse(selector);
         if (address.isTemporary()) {
             connection.temporaries().requireOwn(address.name());
         }

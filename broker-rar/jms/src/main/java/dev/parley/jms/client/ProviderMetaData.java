@@ -2,7 +2,7 @@ package dev.parley.jms.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.parley.jms.message.JmsHeaders;
+import dev.parley.engine.message.JmsHeaders;
 import jakarta.jms.ConnectionMetaData;
 import java.util.Collections;
 import java.util.Enumeration;

@@ -1,9 +1,10 @@
 package dev.parley.jms.client;
 
+import dev.parley.jms.selector.JmsSelectors;
+
 import dev.parley.BrokerException;
 import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.routing.Subscription;
-import dev.parley.jms.selector.Selector;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
@@ -87,7 +88,7 @@ public abstract class SessionConsumers extends SessionMessages implements QueueS
             throws JMSException {
         require(MessagingDomain.TOPICS);
         Destinations.nameOf(topic);
-        Selector.parse(selector);
+        JmsSelectors.parse(selector);
         String clientId = connection().getClientID();
         if (clientId == null) {
             throw new IllegalStateException("The durable subscription '" + name

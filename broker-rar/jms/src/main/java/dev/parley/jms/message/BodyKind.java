@@ -1,5 +1,7 @@
 package dev.parley.jms.message;
 
+import dev.parley.engine.message.JmsHeaders;
+
 import dev.parley.OutgoingMessage;
 import java.util.Map;
 import java.util.Optional;
@@ -25,3 +27,4 @@ enum BodyKind {
         return message.withHeader(JmsHeaders.BODY, name());
     }
 }
+

@@ -1,5 +1,7 @@
 package dev.parley.jms.message;
 
+import dev.parley.engine.message.JmsHeaders;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.OutgoingMessage;
@@ -238,3 +240,4 @@ public class JmsMessage extends HeaderFields {
         }
     }
 }
+

@@ -1,67 +1,28 @@
 package dev.parley.jms.message;
 
+import dev.parley.engine.message.JmsHeaders;
+import dev.parley.engine.selector.MessageFields;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
 import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
-import dev.parley.engine.catalog.object.MessageType;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Envelope;
-import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.message.LogIds;
 import dev.parley.engine.message.Received;
-import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.xml.ErrorBody;
 import jakarta.jms.DeliveryMode;
-import jakarta.jms.Message;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Turns what the broker has stored, whoever sent it, into a read-only JMS message. */
 public final class MessageDecoder {
-    /** The prefix of the headers in which the engine records a dead letter's origin and cause. */
-    private static final String DEAD_LETTER = JmsHeaders.OWN + "Dead";
-
     private MessageDecoder() {}
 
-    /** The message's header fields and properties, as a selector sees them. The body is not read. */
-    public static Map<String, Object> fieldsOf(Received received) {
-        var stored = received.message();
-        DialogFacts dialog = received.dialog();
-        Map<String, Object> fields =
-                new LinkedHashMap<>(Envelope.of(stored.content()).headers());
-        fields.keySet()
-                .removeIf(name -> name.startsWith(JmsHeaders.OWN)
-                        && !name.startsWith(DEAD_LETTER)
-                        && !name.equals(SystemMessages.REMINDER_NAME));
-        fields.computeIfAbsent(JmsHeaders.MESSAGE_ID, unused -> HeaderKeys.idOf(dialog.handle(), stored.sequence()));
-        fields.putIfAbsent(JmsHeaders.TIMESTAMP, stored.enqueuedAt());
-        fields.putIfAbsent(JmsHeaders.DELIVERY_TIME, stored.enqueuedAt());
-        fields.putIfAbsent(JmsHeaders.DELIVERY_MODE, JmsHeaders.PERSISTENT);
-        fields.putIfAbsent(JmsHeaders.PRIORITY, Message.DEFAULT_PRIORITY);
-        fields.put(JmsHeaders.DELIVERY_COUNT, received.deliveries());
-        if (!stored.label().type().equals(MessageType.DEFAULT.name())) {
-            fields.put(JmsHeaders.TYPE, stored.label().type());
-        }
-        if (!dialog.isPlain() || stored.kind() == MessageKind.REMINDER) {
-            fields.put(JmsHeaders.DESTINATION, "queue:" + dialog.service());
-            fields.putIfAbsent(JmsHeaders.GROUP_ID, received.group().toString());
-            fields.put(JmsHeaders.GROUP, received.group().toString());
-            fields.put(JmsHeaders.OWN + "Kind", stored.kind().name());
-        }
-        if (!dialog.isPlain()) {
-            fields.put(JmsHeaders.HANDLE, dialog.handle().toString());
-            fields.put(JmsHeaders.OWN + "Sequence", stored.sequence());
-            fields.put(JmsHeaders.OWN + "Contract", dialog.contract());
-        }
-        return fields;
-    }
-
     public static JmsMessage of(Received received, ReceiveContext receiveContext) {
-        Map<String, Object> fields = fieldsOf(received);
+        Map<String, Object> fields = MessageFields.of(received);
         JmsMessage message = withBody(received, receiveContext.classes());
         message.setJMSMessageID(JmsHeaders.text(fields, JmsHeaders.MESSAGE_ID));
         message.setJMSTimestamp(JmsHeaders.number(fields, JmsHeaders.TIMESTAMP));
@@ -116,3 +77,4 @@ public final class MessageDecoder {
         }
     }
 }
+

@@ -1,5 +1,7 @@
 package dev.parley.jms.message;
 
+import dev.parley.engine.message.JmsHeaders;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.OutgoingMessage;
@@ -101,3 +103,4 @@ public final class MessageEncoder {
         return new JmsMessage();
     }
 }
+

@@ -1,5 +1,7 @@
 package dev.parley.jms.message;
 
+import dev.parley.engine.message.JmsHeaders;
+
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.message.HeaderKeys;
 import dev.parley.jms.destination.Destinations;
@@ -46,3 +48,4 @@ public record SendHeaders(
                 .withHeader(JmsHeaders.EXPIRATION, expiration);
     }
 }
+

@@ -1,9 +1,11 @@
 package dev.parley.jms.provider;
 
+import dev.parley.jms.selector.JmsSelectors;
+
 import dev.parley.BrokerException;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.Subscription;
-import dev.parley.jms.selector.Selector;
+import dev.parley.engine.selector.Selector;
 import dev.parley.runtime.config.NamedValues;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidSelectorException;
@@ -43,7 +45,7 @@ public record ListenerOptions(DestinationAddress address, Selector selector, Sub
         try {
             return new ListenerOptions(
                     address,
-                    Selector.parse(values.text("messageSelector").orElse(null)),
+                    JmsSelectors.parse(values.text("messageSelector").orElse(null)),
                     subscription(values, address));
         } catch (InvalidSelectorException e) {
             throw refusal(values, "messageSelector", e);

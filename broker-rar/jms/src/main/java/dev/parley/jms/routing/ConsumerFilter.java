@@ -1,5 +1,7 @@
 package dev.parley.jms.routing;
 
+import dev.parley.engine.selector.MessageFields;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.MessageKind;
@@ -9,9 +11,8 @@ import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.request.MessageFilter;
-import dev.parley.jms.message.JmsHeaders;
-import dev.parley.jms.message.MessageDecoder;
-import dev.parley.jms.selector.Selector;
+import dev.parley.engine.message.JmsHeaders;
+import dev.parley.engine.selector.Selector;
 import java.time.InstantSource;
 import java.util.Objects;
 import java.util.Optional;
@@ -94,7 +95,7 @@ final class ConsumerFilter implements MessageFilter {
     }
 
     private boolean isSelected(Received offer) {
-        return !isSelective() || selector.selects(MessageDecoder.fieldsOf(offer));
+        return !isSelective() || selector.selects(MessageFields.of(offer));
     }
 
     private static long dialogTime(Received offer, String header) {

@@ -13,7 +13,7 @@ import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.jms.destination.DestinationAddress;
-import dev.parley.jms.message.JmsHeaders;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.jms.message.MessageEncoder;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;

@@ -22,7 +22,7 @@ import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.ErrorBody;
 import dev.parley.jms.destination.DestinationAddress;
-import dev.parley.jms.message.JmsHeaders;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.jms.message.JmsMessage;
 import dev.parley.jms.message.MessageDecoder;
 import dev.parley.jms.message.ReceiveContext;

@@ -9,7 +9,7 @@ import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.DestinationNameCheck;
 import dev.parley.jms.message.MessageDecoder;
 import dev.parley.jms.message.ReceiveContext;
-import dev.parley.jms.selector.Selector;
+import dev.parley.engine.selector.Selector;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;

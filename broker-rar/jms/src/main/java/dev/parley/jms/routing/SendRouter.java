@@ -14,11 +14,10 @@ import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.DestinationNameCheck;
-import dev.parley.jms.message.JmsHeaders;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.jms.message.MessageEncoder;
 import dev.parley.jms.message.SendHeaders;
-import dev.parley.jms.selector.Selector;
-import dev.parley.jms.support.JmsErrors;
+import dev.parley.engine.selector.Selector;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -129,6 +128,6 @@ public final class SendRouter {
 
     /** The selector was checked when the subscription was made. */
     private static Selector selectorOf(Mailbox.Subscription terms) {
-        return SELECTORS.computeIfAbsent(terms, unused -> JmsErrors.unchecked(() -> Selector.parse(terms.selector())));
+        return SELECTORS.computeIfAbsent(terms, unused -> Selector.parse(terms.selector()));
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.security.Authorizer;
-import dev.parley.jms.selector.Selector;
+import dev.parley.engine.selector.Selector;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;

@@ -1,4 +1,4 @@
-/** Parses and evaluates message selectors, with exactly the syntax of the JMS specification. */
+/** Gives the engine's message selectors the exception that JMS asks for. */
 @NullMarked
 package dev.parley.jms.selector;
 

@@ -11,7 +11,7 @@ import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.ReceiveContext;
 import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.routing.Subscription;
-import dev.parley.jms.selector.Selector;
+import dev.parley.engine.selector.Selector;
 import dev.parley.testing.broker.BrokerTest;
 import jakarta.jms.JMSException;
 import java.time.Duration;

@@ -1,5 +1,7 @@
 package dev.parley.jms.selector;
 
+import dev.parley.engine.selector.Selector;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,12 +32,12 @@ class SelectorFuzzTest extends FuzzTarget {
         String text = new String(input, UTF_8);
         Selector selector;
         try {
-            selector = Selector.parse(text);
+            selector = JmsSelectors.parse(text);
         } catch (InvalidSelectorException refusal) {
             assertThat(refusal).hasMessageContaining("at position");
             return false;
         }
-        assertThat(Selector.parse(selector.text()).selects(FIELDS)).isEqualTo(selector.selects(FIELDS));
+        assertThat(JmsSelectors.parse(selector.text()).selects(FIELDS)).isEqualTo(selector.selects(FIELDS));
         return true;
     }
 
@@ -45,3 +47,4 @@ class SelectorFuzzTest extends FuzzTarget {
         return super.allowance(length) + (isInstrumented() ? 50_000L * length : 0);
     }
 }
+

@@ -26,7 +26,7 @@ class SelectorTest {
         for (int i = 0; i < 2_000; i++) {
             String text = condition(3);
             boolean expected = SelectorParser.parse(text).matches(new Oracle());
-            assertThat(Selector.parse(text).selects(FIELDS)).as(text).isEqualTo(expected);
+            assertThat(JmsSelectors.parse(text).selects(FIELDS)).as(text).isEqualTo(expected);
             selected += expected ? 1 : 0;
         }
         assertThat(selected).isBetween(400, 1_600);
@@ -43,7 +43,7 @@ class SelectorTest {
             S IS NULL                                                          | true
             """)
     void itFollowsTheSpecification(String text, boolean expected) throws InvalidSelectorException {
-        assertThat(Selector.parse(text).selects(FIELDS)).isEqualTo(expected);
+        assertThat(JmsSelectors.parse(text).selects(FIELDS)).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -63,20 +63,20 @@ class SelectorTest {
             (yes                     | 5
             """)
     void aMistakeIsRefusedWithItsPosition(String text, int position) {
-        assertThatThrownBy(() -> Selector.parse(text))
+        assertThatThrownBy(() -> JmsSelectors.parse(text))
                 .isInstanceOf(InvalidSelectorException.class)
                 .hasMessageContaining("position " + position + ":");
     }
 
     @Test
     void lengthIsFreeButNestingIsNot() throws InvalidSelectorException {
-        assertThat(Selector.parse("s = 'x' OR ".repeat(20_000) + "i" + " + 1".repeat(20_000) + " = 20003")
+        assertThat(JmsSelectors.parse("s = 'x' OR ".repeat(20_000) + "i" + " + 1".repeat(20_000) + " = 20003")
                         .selects(FIELDS))
                 .isTrue();
-        assertThat(Selector.parse("s LIKE '" + "%a".repeat(50) + "b'").selects(Map.of("s", "a".repeat(5_000))))
+        assertThat(JmsSelectors.parse("s LIKE '" + "%a".repeat(50) + "b'").selects(Map.of("s", "a".repeat(5_000))))
                 .isFalse();
         for (String opening : List.of("(", "NOT ", "-")) {
-            assertThatThrownBy(() -> Selector.parse(opening.repeat(20_000) + "i"))
+            assertThatThrownBy(() -> JmsSelectors.parse(opening.repeat(20_000) + "i"))
                     .hasMessageContaining("nested");
         }
     }
@@ -125,3 +125,5 @@ class SelectorTest {
         }
     }
 }
+
+

@@ -1,6 +1,8 @@
-package dev.parley.jms.selector;
+package dev.parley.engine.selector;
 
-import jakarta.jms.InvalidSelectorException;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.BrokerException;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -31,7 +33,7 @@ final class SelectorTokens {
     private int at;
     private Token next;
 
-    SelectorTokens(String text) throws InvalidSelectorException {
+    SelectorTokens(String text) {
         this.text = text;
         next = read();
     }
@@ -40,7 +42,7 @@ final class SelectorTokens {
         return next;
     }
 
-    Token take() throws InvalidSelectorException {
+    Token take() {
         Token taken = next;
         next = read();
         return taken;
@@ -50,7 +52,7 @@ final class SelectorTokens {
         return next.kind() == Kind.SIGN && List.of(signs).contains(next.text());
     }
 
-    boolean skip(String sign) throws InvalidSelectorException {
+    boolean skip(String sign) {
         boolean found = isAt(sign);
         if (found) {
             take();
@@ -58,29 +60,29 @@ final class SelectorTokens {
         return found;
     }
 
-    void require(String sign) throws InvalidSelectorException {
+    void require(String sign) {
         if (!skip(sign)) {
             throw expected(sign);
         }
     }
 
-    String string() throws InvalidSelectorException {
+    String string() {
         if (next.kind() != Kind.STRING) {
             throw expected("a string in single quotes");
         }
         return take().text();
     }
 
-    InvalidSelectorException expected(String what) {
+    BrokerException expected(String what) {
         return wrong(
                 next.at(),
                 "expected " + what + ", but found " + (next.kind() == Kind.END ? "the end" : "'" + next.text() + "'"));
     }
 
-    InvalidSelectorException wrong(int index, String problem) {
+    BrokerException wrong(int index, String problem) {
         int from = Math.max(0, index - QUOTED_AROUND);
         int to = Math.min(text.length(), index + QUOTED_AROUND);
-        return new InvalidSelectorException("The selector \"%s%s%s\" is wrong at position %d: %s."
+        return ArgumentChecks.invalid("The selector \"%s%s%s\" is wrong at position %d: %s."
                 .formatted(
                         from > 0 ? "..." : "",
                         text.substring(from, to),
@@ -89,7 +91,7 @@ final class SelectorTokens {
                         problem));
     }
 
-    private Token read() throws InvalidSelectorException {
+    private Token read() {
         while (at < text.length() && Character.isWhitespace(text.charAt(at))) {
             at++;
         }
@@ -129,7 +131,7 @@ final class SelectorTokens {
         return KEYWORDS.contains(upper) ? new Token(Kind.SIGN, upper, start) : new Token(Kind.IDENTIFIER, word, start);
     }
 
-    private String quoted() throws InvalidSelectorException {
+    private String quoted() {
         int start = at;
         do {
             at = text.indexOf('\'', at + 1) + 1;

@@ -1,6 +1,5 @@
-package dev.parley.jms.message;
+package dev.parley.engine.message;
 
-import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.sql.RequestedPost;
 import java.util.Map;
 import java.util.Objects;
@@ -27,15 +26,18 @@ public final class JmsHeaders {
     /** Properties with this prefix inform a receiver or instruct the provider, and are never sent on. */
     public static final String OWN = "JMS_SSB_";
 
+    /** The prefix of the headers that record a dead letter's origin and cause. */
+    public static final String DEAD_LETTER = OWN + "Dead";
+
     public static final String HANDLE = OWN + "Handle";
     public static final String GROUP = OWN + "Group";
     public static final String END = OWN + "End";
     public static final String ERROR = OWN + "Error";
     public static final String DEDUPLICATION_KEY = OWN + "DeduplicationKey";
-    static final String BODY = OWN + "Body";
+    public static final String BODY = OWN + "Body";
 
-    static final String PERSISTENT = "PERSISTENT";
-    static final String NON_PERSISTENT = "NON_PERSISTENT";
+    public static final String PERSISTENT = "PERSISTENT";
+    public static final String NON_PERSISTENT = "NON_PERSISTENT";
 
     private static final Set<String> FIELDS = Set.of(
             MESSAGE_ID,
@@ -56,15 +58,15 @@ public final class JmsHeaders {
         return headers.get(name) instanceof Number number ? number.longValue() : 0;
     }
 
-    static @Nullable String text(Map<String, Object> headers, String name) {
+    public static @Nullable String text(Map<String, Object> headers, String name) {
         return Objects.toString(headers.get(name), null);
     }
 
-    static boolean isField(String name) {
+    public static boolean isField(String name) {
         return FIELDS.contains(name);
     }
 
-    static boolean isSent(String property) {
+    public static boolean isSent(String property) {
         return !isField(property) && !property.startsWith(OWN) && !property.equals(DELIVERY_COUNT);
     }
 }

@@ -1,6 +1,7 @@
-package dev.parley.jms.selector;
+package dev.parley.engine.selector;
 
-import jakarta.jms.InvalidSelectorException;
+import dev.parley.BrokerException;
+
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,8 +24,12 @@ public final class Selector {
         this.condition = condition;
     }
 
-    /** Null or blank selects everything. */
-    public static Selector parse(@Nullable String text) throws InvalidSelectorException {
+    /**
+     * Null or blank selects everything.
+     *
+     * @throws BrokerException if the text is no selector
+     */
+    public static Selector parse(@Nullable String text) {
         return text == null || text.isBlank() ? ALL : new SelectorParser(text).selector();
     }
 

@@ -1,4 +1,4 @@
-package dev.parley.jms.selector;
+package dev.parley.engine.selector;
 
 import dev.parley.engine.message.HeaderKeys;
 import java.util.Comparator;

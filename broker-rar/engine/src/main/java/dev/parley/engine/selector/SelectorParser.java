@@ -1,8 +1,9 @@
-package dev.parley.jms.selector;
+package dev.parley.engine.selector;
 
-import dev.parley.jms.selector.SelectorTokens.Kind;
-import dev.parley.jms.selector.SelectorTokens.Token;
-import jakarta.jms.InvalidSelectorException;
+import dev.parley.engine.error.ArgumentChecks;
+
+import dev.parley.engine.selector.SelectorTokens.Kind;
+import dev.parley.engine.selector.SelectorTokens.Token;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,7 +41,7 @@ final class SelectorParser {
     }
 
     private interface Rule {
-        Term read() throws InvalidSelectorException;
+        Term read();
     }
 
     private final String text;
@@ -49,16 +50,16 @@ final class SelectorParser {
     private int nesting;
     private int patternLength;
 
-    SelectorParser(String text) throws InvalidSelectorException {
+    SelectorParser(String text) {
         if (text.length() > MAX_LENGTH) {
-            throw new InvalidSelectorException("The selector has %d characters, and the limit is %d. Shorten it."
+            throw ArgumentChecks.invalid("The selector has %d characters, and the limit is %d. Shorten it."
                     .formatted(text.length(), MAX_LENGTH));
         }
         this.text = text;
         tokens = new SelectorTokens(text);
     }
 
-    Selector selector() throws InvalidSelectorException {
+    Selector selector() {
         Term whole = or();
         if (tokens.peek().kind() != Kind.END) {
             throw tokens.expected("an operator or the end");
@@ -66,15 +67,15 @@ final class SelectorParser {
         return new Selector(text, as(Type.CONDITION, whole), whole.ids(), identifiers);
     }
 
-    private Term or() throws InvalidSelectorException {
+    private Term or() {
         return junction("OR", this::and);
     }
 
-    private Term and() throws InvalidSelectorException {
+    private Term and() {
         return junction("AND", this::not);
     }
 
-    private Term junction(String keyword, Rule operand) throws InvalidSelectorException {
+    private Term junction(String keyword, Rule operand) {
         Term first = operand.read();
         if (!tokens.isAt(keyword)) {
             return first;
@@ -91,14 +92,14 @@ final class SelectorParser {
                 first, SelectorOperators.junction(any, parts), any ? WantedIds.ofAny(ids) : WantedIds.ofAll(ids));
     }
 
-    private Term not() throws InvalidSelectorException {
+    private Term not() {
         int at = tokens.peek().at();
         return tokens.skip("NOT")
                 ? new Term(Type.CONDITION, at, SelectorOperators.not(as(Type.CONDITION, nested(this::not))))
                 : predicate();
     }
 
-    private Term predicate() throws InvalidSelectorException {
+    private Term predicate() {
         Term left = sum();
         if (tokens.isAt("=", "<>", "<", "<=", ">", ">=")) {
             return comparison(left);
@@ -113,7 +114,7 @@ final class SelectorParser {
         return tokens.isAt("IS", "NOT", "BETWEEN", "LIKE") ? new Term(Type.CONDITION, left.at(), test(left)) : left;
     }
 
-    private Term comparison(Term left) throws InvalidSelectorException {
+    private Term comparison(Term left) {
         boolean equality = tokens.isAt("=", "<>");
         String sign = tokens.take().text();
         Term right = sum();
@@ -136,7 +137,7 @@ final class SelectorParser {
                 : Optional.empty();
     }
 
-    private SelectorExpression test(Term left) throws InvalidSelectorException {
+    private SelectorExpression test(Term left) {
         if (tokens.skip("IS")) {
             SelectorExpression field = as(Type.IDENTIFIER, left);
             boolean present = tokens.skip("NOT");
@@ -156,7 +157,7 @@ final class SelectorParser {
         return SelectorOperators.text(as(Type.IDENTIFIER, left), negated ? test.negate() : test);
     }
 
-    private Set<String> list() throws InvalidSelectorException {
+    private Set<String> list() {
         Set<String> members = new HashSet<>();
         tokens.require("(");
         do {
@@ -166,7 +167,7 @@ final class SelectorParser {
         return members;
     }
 
-    private Predicate<String> pattern() throws InvalidSelectorException {
+    private Predicate<String> pattern() {
         int at = tokens.peek().at();
         String pattern = tokens.string();
         patternLength += pattern.length();
@@ -188,15 +189,15 @@ final class SelectorParser {
                 .orElseThrow(() -> tokens.wrong(at, "the pattern ends with its escape character"))::matches;
     }
 
-    private Term sum() throws InvalidSelectorException {
+    private Term sum() {
         return chain(this::product, "+", "-");
     }
 
-    private Term product() throws InvalidSelectorException {
+    private Term product() {
         return chain(this::signed, "*", "/");
     }
 
-    private Term chain(Rule operand, String... signs) throws InvalidSelectorException {
+    private Term chain(Rule operand, String... signs) {
         Term first = operand.read();
         List<SelectorOperators.Step> steps = new ArrayList<>();
         while (tokens.isAt(signs)) {
@@ -207,7 +208,7 @@ final class SelectorParser {
                 : new Term(Type.NUMBER, first.at(), SelectorOperators.arithmetic(as(Type.NUMBER, first), steps));
     }
 
-    private Term signed() throws InvalidSelectorException {
+    private Term signed() {
         if (!tokens.isAt("+", "-")) {
             return primary();
         }
@@ -225,7 +226,7 @@ final class SelectorParser {
                         List.of(new SelectorOperators.Step('*', as(Type.NUMBER, nested(this::signed))))));
     }
 
-    private Term primary() throws InvalidSelectorException {
+    private Term primary() {
         Token token = tokens.peek();
         if (tokens.skip("(")) {
             Term inner = nested(this::or);
@@ -255,7 +256,7 @@ final class SelectorParser {
         };
     }
 
-    private Term number(String sign, Token token) throws InvalidSelectorException {
+    private Term number(String sign, Token token) {
         try {
             Number value = SelectorNumbers.parse(sign, token.text());
             return new Term(Type.NUMBER, token.at(), fields -> value);
@@ -264,7 +265,7 @@ final class SelectorParser {
         }
     }
 
-    private Term nested(Rule rule) throws InvalidSelectorException {
+    private Term nested(Rule rule) {
         if (++nesting > MAX_NESTING) {
             throw tokens.wrong(tokens.peek().at(), "it is nested more than " + MAX_NESTING + " deep. Flatten it");
         }
@@ -273,7 +274,7 @@ final class SelectorParser {
         return inner;
     }
 
-    private SelectorExpression as(Type expected, Term term) throws InvalidSelectorException {
+    private SelectorExpression as(Type expected, Term term) {
         if (term.type() != expected && term.type() != Type.IDENTIFIER) {
             throw tokens.wrong(term.at(), "expected " + describe(expected) + ", but found " + describe(term.type()));
         }
@@ -284,3 +285,8 @@ final class SelectorParser {
         return (type == Type.IDENTIFIER ? "an " : "a ") + type.name().toLowerCase(Locale.ROOT);
     }
 }
+
+
+
+
+

@@ -1,4 +1,4 @@
-package dev.parley.jms.selector;
+package dev.parley.engine.selector;
 
 import java.util.List;
 import java.util.function.Predicate;
@@ -69,3 +69,5 @@ final class SelectorOperators {
         };
     }
 }
+
+

@@ -1,4 +1,4 @@
-package dev.parley.jms.selector;
+package dev.parley.engine.selector;
 
 import java.util.Arrays;
 import java.util.Optional;
