@@ -7,6 +7,44 @@ import java.util.UUID;
 /** An operator's acts. Each commits on its own, whatever transaction the caller is in, and is logged. Thread-safe. */
 public interface BrokerRepairs {
 
+    /** The same repairs, logged under this name in {@link BrokerViews#repairLog()}. */
+    BrokerRepairs by(String operator);
+
+    /**
+     * Chooses dead letters and skipped messages, to send them back to their services with a full set of attempts.
+     *
+     * @param queue {@code DLQ} for all, or the queue that they were meant for
+     */
+    BulkRepair replay(String queue);
+
+    /** Chooses messages as {@link #replay} does, to destroy them. */
+    BulkRepair discard(String queue);
+
+    /** Chooses the messages that wait in a queue, to post them to a service. Those of open dialogs stay. */
+    BulkRepair move(String queue, String service);
+
+    /** Chooses the messages that wait in a queue, to destroy them. Those of open dialogs stay. */
+    BulkRepair purge(String queue);
+
+    /** Chooses the parked groups, by their poison messages, to {@linkplain #retry retry} them. */
+    BulkRepair retryParked();
+
+    /** As {@link #retryParked()}, for the groups of one queue. */
+    BulkRepair retryParked(String queue);
+
+    /**
+     * Sends a corrected body in place of a failed message's, with the same type and headers. A message that is still in its
+     * queue keeps its place there, and its group is retried. Any other is replayed.
+     *
+     * @param id as for {@link BrokerViews#message}
+     * @param file the body as {@link BrokerViews#bodyFile} gives it. Text may also have a byte order mark
+     * @param oneWay as {@link BulkRepair#oneWay()}
+     * @return the id under which {@link BrokerViews#skippedMessages()} keeps the original
+     * @throws dev.parley.BrokerException if there is no such message, or the new one is refused. Nothing is changed then
+     */
+    UUID resend(UUID id, byte[] file, boolean oneWay);
+
+
     /**
      * Gives a parked group back to its readers, with a full set of attempts.
      *

@@ -1,5 +1,9 @@
 package dev.parley.admin;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.UUID;
+
 import java.util.List;
 
 /** Service Broker's catalog views, typed. They show what is committed, and take no lock. Thread-safe. */
@@ -26,6 +30,29 @@ public interface BrokerViews {
 
     /** The messages that were set aside, other than as dead letters. They are kept until they are discarded. */
     Query<SkippedMessage> skippedMessages();
+
+    /** The dead letters, skipped messages and parked groups, counted by queue and cause. It reads all of them. */
+    Failures failures();
+
+    /** As {@link #failures()}, but reads at most this many of each of the three. */
+    Failures failures(int limit);
+
+    /** What {@link #failures()} counts, read as it is needed: parked groups, then skipped messages, then dead letters. */
+    Stream<FailedMessage> failedMessages();
+
+    /**
+     * One message with its body.
+     *
+     * @param id a {@linkplain FailedMessage#id() failed message's id}, a one-way message's handle, or a dialog's handle for
+     *     the next message that waits on it
+     */
+    Optional<MessageContent> message(UUID id);
+
+    /** The body of a message from these views, as a file to edit. Text is in UTF-8, and other bodies are unchanged. */
+    byte[] bodyFile(MessageContent message);
+
+    /** What operators have done in the last 90 days, the latest first. */
+    Query<RepairRecord> repairLog();
 
     /** The definitions, built-in ones included, as one snapshot. */
     CatalogInfo catalog();

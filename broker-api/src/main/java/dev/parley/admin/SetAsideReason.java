@@ -11,5 +11,7 @@ public enum SetAsideReason {
     /** It waited for a subscription or a temporary destination whose node stopped renewing its lease. */
     LEASE_LAPSED,
     /** It is an Error that came to a typed listener which has no method for errors. */
-    UNHANDLED
+    UNHANDLED,
+    /** It is the original of a message that an operator has corrected and sent again. It is never replayed. */
+    CORRECTED
 }

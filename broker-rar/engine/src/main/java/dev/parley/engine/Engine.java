@@ -1,5 +1,7 @@
 package dev.parley.engine;
 
+import dev.parley.engine.repair.RepairLog;
+
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.inspect.BrokerInspector;
@@ -354,13 +356,9 @@ public final class Engine implements AutoCloseable {
     }
 
     public BrokerRepairs repairs() {
-        return new Repairs(
-                this::runOwn,
-                lifecycle,
-                catalogs,
-                holders,
-                heuristics(),
-                request -> new BulkRun(request, transactions, reads, views(), catalogs, clock, readership));
+        return new Repairs(transactions, reads, catalogs, clock, holders, heuristics(),
+                (request, log) -> new BulkRun(request, transactions, reads, views(), catalogs, clock, readership, log),
+                new RepairLog(this::runOwn, reads, RepairLog.UNNAMED));
     }
 
     /** Rolls back the transactions that are not prepared, with no failure counted, and closes the store. */

@@ -276,6 +276,11 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     @Override
+    public Optional<UUID> lastId(Table<?> table) {
+        return use(sql -> TableQueries.lastId(sql, table));
+    }
+
+    @Override
     public void markDelivered(List<Span> messages) {
         use(DeliveryStatements.mark(messages));
     }

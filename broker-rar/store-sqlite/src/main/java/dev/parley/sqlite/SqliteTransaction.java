@@ -1,5 +1,6 @@
 package dev.parley.sqlite;
 
+
 import dev.parley.BrokerException;
 import dev.parley.engine.listing.Listing;
 import dev.parley.engine.listing.ListingChanges;
@@ -203,6 +204,11 @@ final class SqliteTransaction implements StoreTransaction {
     @Override
     public <T extends Row> Optional<T> row(Table<T> table, UUID id) {
         return parts.readers().read(sql -> TableStatements.row(sql, table, id));
+    }
+
+    @Override
+    public Optional<UUID> lastId(Table<?> table) {
+        return parts.readers().read(sql -> TableStatements.lastId(sql, table));
     }
 
     @Override

@@ -69,7 +69,7 @@ class ArchitectureTest {
                     // Dialogs with other brokers.
                     "remote.security remote.relay remote.inbound remote.outbound remote",
                     // What applications, operators and background threads call.
-                    "view inspect transaction intake outbox sweep repair")
+                    "failure view inspect transaction intake outbox sweep repair")
             .flatMap(line -> Stream.of(line.split(" ")))
             .map(name -> "dev.parley.engine." + name)
             .toList();

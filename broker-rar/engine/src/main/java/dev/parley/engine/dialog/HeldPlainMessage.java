@@ -1,11 +1,12 @@
 package dev.parley.engine.dialog;
 
+import dev.parley.engine.removal.Addressee;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.error.ErrorNumber;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
@@ -100,7 +101,7 @@ public final class HeldPlainMessage extends HeldDialog {
         if (inbox().hasConsumed(0)) {
             removals.remove(plain, null);
         } else if (cause != null) {
-            removals.setAside(plain, DialogFacts.of(terms(), catalog), cause);
+            removals.setAside(plain, Addressee.of(terms(), group(), catalog), cause);
         } else if (isEnded()) {
             removals.remove(plain, removal());
         } else if (released != null) {

@@ -1,8 +1,9 @@
 package dev.parley.engine.dialog;
 
+import dev.parley.engine.removal.Addressee;
+
 import dev.parley.MessageKind;
 import dev.parley.engine.message.Delays;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
@@ -125,16 +126,16 @@ public final class Outbox {
     }
 
     /** Sets the undelivered messages aside, as many as one commit may hold. */
-    public void setAside(Removals removals, DialogFacts meantFor, int priority, SetAsideCause cause) {
+    public void setAside(Removals removals, Addressee meantFor, SetAsideCause cause) {
         loaded.removeIf(message -> !isUnstored(message));
         if (discard == null && nextDelivery < stored.nextSend()) {
             Span backlog = new Span(MessageBox.TRANSMISSION, handle, nextDelivery, stored.nextSend() - 1);
-            Removals.Batch batch = removals.setAside(backlog, meantFor, priority, cause);
+            Removals.Batch batch = removals.setAside(backlog, meantFor, cause);
             nextDelivery = batch.done() ? stored.nextSend() : batch.next();
         }
         for (Message message = due(); message != null; message = due()) {
             if (message.kind() == MessageKind.APPLICATION) {
-                removals.setAside(message, meantFor, priority, cause);
+                removals.setAside(message, meantFor, cause);
             }
             advance();
         }

@@ -6,8 +6,6 @@ import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Message;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
 /** When a delayed message or a reminder is due, in epoch milliseconds. */
 public final class Delays {
@@ -45,10 +43,7 @@ public final class Delays {
         if (notBefore(content) == 0) {
             return content;
         }
-        Envelope envelope = Envelope.of(content);
-        Map<String, Object> headers = new LinkedHashMap<>(envelope.headers());
-        headers.remove(NOT_BEFORE);
-        return new Envelope(envelope.encoding(), headers).around(content.body());
+        return Envelope.edit(content, headers -> headers.remove(NOT_BEFORE));
     }
 
     /** The reverse of {@link #heldUntil}; 0 for any other message. */

@@ -1,5 +1,7 @@
 package dev.parley.engine.message;
 
+import java.util.function.Consumer;
+
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -107,6 +109,14 @@ public record Envelope(BodyEncoding encoding, Map<String, Object> headers) {
         Map<String, Object> all = new LinkedHashMap<>(headers);
         all.putAll(more);
         return new Envelope(encoding, Collections.unmodifiableMap(all));
+    }
+
+    /** A content with changed headers, and the same body whether or not that is loaded. */
+    public static Content edit(Content content, Consumer<Map<String, Object>> change) {
+        Envelope envelope = of(content);
+        Map<String, Object> headers = new LinkedHashMap<>(envelope.headers());
+        change.accept(headers);
+        return content.withEnvelope(new Envelope(envelope.encoding(), headers).encode());
     }
 
     public Content around(byte[] body) {

@@ -23,6 +23,12 @@ public final class SystemMessages {
     private static final Message.Label REMINDER =
             new Message.Label(MessageKind.REMINDER, "urn:parley:Reminder", Validation.NONE);
 
+    private static final Map<String, MessageKind> KINDS = Map.of(
+            MessageType.END_DIALOG.name(), MessageKind.END_DIALOG,
+            MessageType.ERROR.name(), MessageKind.ERROR,
+            MessageType.TIMER.name(), MessageKind.TIMER,
+            REMINDER.type(), MessageKind.REMINDER);
+
     private SystemMessages() {}
 
     /** Only the body of {@code body} counts. */
@@ -40,6 +46,11 @@ public final class SystemMessages {
 
     public static boolean includes(MessageType type) {
         return type.equals(MessageType.END_DIALOG) || type.equals(MessageType.ERROR) || type.equals(MessageType.TIMER);
+    }
+
+    /** The kind of a message of this type. */
+    public static MessageKind kindOf(String type) {
+        return KINDS.getOrDefault(type, MessageKind.APPLICATION);
     }
 
     public static Message endDialog(long sequence, long now) {

@@ -32,6 +32,10 @@ public final class Content {
         return new Content(null, bodySize, envelope);
     }
 
+    public Content withEnvelope(byte[] other) {
+        return new Content(body, bodySize, other);
+    }
+
     public boolean isLoaded() {
         return body != null;
     }

@@ -1,5 +1,7 @@
 package dev.parley.engine.poison;
 
+import dev.parley.engine.removal.Addressee;
+
 import dev.parley.DialogError;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.object.PoisonHandling;
@@ -7,7 +9,6 @@ import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.error.ErrorNumber;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
@@ -116,9 +117,8 @@ public final class Quarantine {
 
     private UUID end(Candidate poison, Ending ending, boolean deadLetter) {
         UUID id = keep(poison, deadLetter);
-        String cause = "Message %d of its dialog failed: %s"
-                .formatted(
-                        poison.message().sequence(), poison.message().failures().rootCause());
+        // The later messages get the same cause, so that a replay of that cause takes the whole dialog.
+        String cause = poison.message().failures().rootCause();
         poison.dialog().endKeepingMessages(ending, new SetAsideCause(SetAsideReason.UNREAD, cause, deadLetter));
         return id;
     }
@@ -163,9 +163,9 @@ public final class Quarantine {
         SetAsideCause cause =
                 new SetAsideCause(SetAsideReason.POISON, message.failures().rootCause(), deadLetter);
         SetAsideMessage kept = new SetAsideMessage(
-                unit.newId(), DialogFacts.of(terms, unit.catalog()), message, unit.now(), cause.reason(), cause.text());
+                unit.newSetAsideId(), Addressee.of(terms, poison.dialog().group(), unit.catalog()), message, unit.now(), cause.reason(), cause.text());
         poison.dialog().consume(message);
-        unit.removeAtCommit(removals -> removals.setAside(kept, terms.priority(), deadLetter));
+        unit.removeAtCommit(removals -> removals.setAside(kept, deadLetter));
         return kept.id();
     }
 }

@@ -18,7 +18,7 @@ import dev.parley.engine.remote.security.DialogCertificates;
 import dev.parley.engine.remote.security.DialogSecurity;
 import dev.parley.engine.remote.security.EndpointConfiguration;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.table.WaitReason;
+import dev.parley.engine.model.WaitReason;
 import java.util.List;
 import java.util.Optional;
 

@@ -4,7 +4,6 @@ import dev.parley.MessageKind;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
@@ -54,11 +53,13 @@ public final class Removals {
     private final Catalogs catalogs;
     private final InstantSource clock;
     private final Supplier<UUID> ids;
+    private final SetAsideIds setAsideIds;
     private final Set<Integer> reached = new HashSet<>();
     private long bytesLeft = BYTES_PER_COMMIT;
 
     public Removals(
-            StoreTransaction store, Changes changes, Catalogs catalogs, InstantSource clock, Supplier<UUID> ids) {
+            StoreTransaction store, Changes changes, Catalogs catalogs, InstantSource clock, Supplier<UUID> ids, SetAsideIds setAsideIds) {
+ this.setAsideIds = setAsideIds;
         this.store = store;
         this.changes = changes;
         this.catalogs = catalogs;
@@ -117,9 +118,19 @@ public final class Removals {
         changes.counted().addAll(Collections.nCopies(count, Removal.ENDED));
     }
 
-    public void discardSkipped(UUID id) {
+    public void removeSkipped(UUID id, Removal reason) {
         changes.rows().add(RowChange.delete(Tables.SET_ASIDE, id));
-        changes.counted().add(Removal.OPERATOR);
+        changes.counted().add(reason);
+    }
+
+    /** Counts a message that an operator has taken from its dialog. */
+    public void count(Removal reason) {
+        changes.counted().add(reason);
+    }
+
+    /** Gives a queued message a new body. Its original must be set aside by another method. */
+    public void correct(UUID handle, Message corrected) {
+        changes.corrected().add(new Changes.Put(MessageBox.QUEUE, handle, corrected));
     }
 
     /**
@@ -162,12 +173,12 @@ public final class Removals {
     }
 
     /** Sets a plain message aside, unless this commit holds enough bytes already. It then stays for a later one. */
-    public void setAside(PlainMessage plain, DialogFacts meantFor, SetAsideCause cause) {
+    public void setAside(PlainMessage plain, Addressee meantFor, SetAsideCause cause) {
         if (bytesLeft > 0) {
             Message message = store.messages(Span.all(plain.box(), plain.handle()), Budget.of(1))
                     .get(0);
             bytesLeft -= message.content().size();
-            setAside(message, meantFor, plain.priority(), cause);
+            setAside(message, meantFor, cause);
             remove(plain, null);
         }
     }
@@ -178,7 +189,7 @@ public final class Removals {
      *
      * @param meantFor the side that was to receive them
      */
-    public Batch setAside(Span span, DialogFacts meantFor, int priority, SetAsideCause cause) {
+    public Batch setAside(Span span, Addressee meantFor, SetAsideCause cause) {
         long next = span.first();
         for (int left = MESSAGES_PER_BATCH; left > 0 && bytesLeft > 0; ) {
             List<Message> messages =
@@ -189,7 +200,7 @@ public final class Removals {
             for (Message message : messages) {
                 bytesLeft -= message.content().size();
                 if (message.kind() == MessageKind.APPLICATION) {
-                    setAside(message, meantFor, priority, cause);
+                    setAside(message, meantFor, cause);
                 }
             }
             long last = messages.get(messages.size() - 1).sequence();
@@ -201,14 +212,13 @@ public final class Removals {
     }
 
     /** Sets a loaded message aside. Its stored copy, if it has one, must be removed by another method. */
-    public void setAside(Message message, DialogFacts meantFor, int priority, SetAsideCause cause) {
+    public void setAside(Message message, Addressee meantFor, SetAsideCause cause) {
         setAside(
-                new SetAsideMessage(ids.get(), meantFor, message, clock.millis(), cause.reason(), cause.text()),
-                priority,
+                new SetAsideMessage(setAsideIds.next(), meantFor, message, clock.millis(), cause.reason(), cause.text()),
                 cause.deadLetter());
     }
 
-    public void setAside(SetAsideMessage kept, int priority, boolean deadLetter) {
+    public void setAside(SetAsideMessage kept, boolean deadLetter) {
         Catalog catalog = catalogs.current();
         Optional<Service> deadLetters = catalog.services()
                 .find(PoisonHandling.DEAD_LETTERS)
@@ -219,7 +229,7 @@ public final class Removals {
             // A dialog's dead letters share one group, which keeps their order for any number of readers.
             String group = kept.facts().isPlain() ? null : kept.dialog().toString();
             PlainSend send = new PlainSend(
-                    deadLetters.get().id(), kept.service(), group, priority, 0, ConversationEndpoint.NEVER);
+                    deadLetters.get().id(), kept.service(), group, kept.addressee().priority(), 0, ConversationEndpoint.NEVER);
             changes.posted()
                     .add(send.toPost(DeadLetter.of(kept), catalog.reviews().forPlainMessages(), ids.get()));
             reached.add(send.service());

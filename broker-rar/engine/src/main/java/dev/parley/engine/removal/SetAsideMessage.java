@@ -12,7 +12,7 @@ import java.util.UUID;
 
 /** A message that has been taken out of its dialog. It refers to nothing, so it outlasts every DROP. */
 public record SetAsideMessage(
-        UUID id, DialogFacts facts, Message message, long at, SetAsideReason reason, String rootCause)
+        UUID id, Addressee addressee, Message message, long at, SetAsideReason reason, String rootCause)
         implements SkippedMessage, StoredContent {
 
     public static SetAsideMessage of(SetAsideRow row) {
@@ -22,13 +22,13 @@ public record SetAsideMessage(
     public static SetAsideMessage of(SetAsideRow row, Content content) {
         return new SetAsideMessage(
                 row.id(),
-                new DialogFacts(
+                new Addressee(new DialogFacts(
                         row.dialog(),
                         row.conversation(),
                         row.initiator(),
                         row.service(),
                         row.farService(),
-                        row.contract()),
+                        row.contract()), row.groupId(), row.priority()),
                 new Message(
                         row.sequenceNumber(),
                         new Message.Label(row.kind(), row.type(), row.validation()),
@@ -42,16 +42,23 @@ public record SetAsideMessage(
                 row.rootCause());
     }
 
+    public DialogFacts facts() {
+        return addressee.facts();
+    }
+
+    public SetAsideMessage with(Content other) {
+        return new SetAsideMessage(id, addressee, message.with(other), at, reason, rootCause);
+    }
+
     SetAsideRow toRow() {
         return new SetAsideRow(
                 id,
-                facts.handle(),
-                facts.conversation(),
-                facts.initiator(),
-                facts.service(),
-                facts.farService(),
-                facts.contract(),
-                message.sequence(),
+                facts().handle(),
+                facts().conversation(),
+                facts().initiator(),
+                facts().service(),
+                facts().farService(),
+                facts().contract(), addressee.group(), addressee.priority(), message.sequence(),
                 message.kind(),
                 type(),
                 validation(),
@@ -68,27 +75,27 @@ public record SetAsideMessage(
 
     @Override
     public UUID dialog() {
-        return facts.handle();
+        return facts().handle();
     }
 
     @Override
     public UUID conversationId() {
-        return facts.conversation();
+        return facts().conversation();
     }
 
     @Override
     public String service() {
-        return facts.service();
+        return facts().service();
     }
 
     @Override
     public String farService() {
-        return facts.farService();
+        return facts().farService();
     }
 
     @Override
     public String contract() {
-        return facts.contract();
+        return facts().contract();
     }
 
     @Override

@@ -35,10 +35,7 @@ public record BulkEnding(
 
     @Override
     public BulkEnd olderThan(Duration least) {
-        if (ArgumentChecks.given(least, "age").isNegative()) {
-            throw ArgumentChecks.invalid("An age of " + least + " is negative. Give zero or more.");
-        }
-        return new BulkEnding(runs, states, service, least, ending, discards);
+        return new BulkEnding(runs, states, service, Choice.checked(least), ending, discards);
     }
 
     @Override

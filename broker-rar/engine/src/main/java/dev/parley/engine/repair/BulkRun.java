@@ -34,18 +34,15 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One pass of a {@link BulkEnding} over the dialogs. For one thread. */
 public final class BulkRun {
 
-    private static final Logger LOG = LoggerFactory.getLogger(BulkRun.class);
+    
     private static final int PAGE = 1_000;
     private static final long READ_LATELY_MILLIS = 30_000;
 
-    /** Few enough that readers hardly wait, and that PostgreSQL keeps the locks' subtransactions in memory. */
-    private static final int DIALOGS_PER_TRANSACTION = 50;
+    private static final int DIALOGS_PER_TRANSACTION = RepairBatches.STEPS_PER_TRANSACTION;
 
     private record Tally(long examined, long ended, long discarded, long spared, long locked)
             implements BulkEnd.Progress {
@@ -71,6 +68,7 @@ public final class BulkRun {
     private final InstantSource clock;
     private final QueueReadership readership;
 
+    private final RepairLog log;
     private final long startedAt;
     private boolean dry;
     private Tally tally = Tally.NONE;
@@ -82,7 +80,8 @@ public final class BulkRun {
             BrokerViews views,
             Catalogs catalogs,
             InstantSource clock,
-            QueueReadership readership) {
+            QueueReadership readership, RepairLog log) {
+        this.log = log;
         this.request = request;
         this.transactions = transactions;
         this.reads = reads;
@@ -294,8 +293,8 @@ public final class BulkRun {
     }
 
     private void log() {
-        LOG.warn(
-                "An operator has ended {} dialogs of {} in the states {}, begun at least {} ago{}{}.",
+        log.record(
+                "ended %d dialogs of %s in the states %s, begun at least %s ago%s%s".formatted(
                 tally.ended(),
                 request.service() == null ? "any service" : "service '" + request.service() + "'",
                 request.states(),
@@ -303,6 +302,7 @@ public final class BulkRun {
                 request.ending() instanceof Ending.WithError failure
                         ? ", with error " + failure.error().code()
                         : request.ending() instanceof Ending.WithCleanup ? ", with cleanup" : "",
-                request.discards() ? ", discarding " + tally.discarded() + " messages" : "");
+                request.discards() ? ", discarding " + tally.discarded() + " messages" : ""),
+                tally.ended());
     }
 }

@@ -1,12 +1,19 @@
 package dev.parley.engine.repair;
 
+import java.util.function.BiFunction;
+import dev.parley.admin.BulkRepair;
+import java.time.InstantSource;
+import dev.parley.engine.failure.MessageLookup;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.transaction.Transactions;
+
 import dev.parley.DialogState;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BulkEnd;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.node.Catalogs;
-import dev.parley.engine.node.Lifecycle;
 import dev.parley.engine.poison.Quarantine;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.table.Tables;
@@ -16,55 +23,93 @@ import dev.parley.engine.work.UnitOfWork;
 import dev.parley.engine.xa.HeuristicOutcomes;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** An operator's repairs, each in a transaction of its own. Thread-safe. */
 public record Repairs(
-        OwnTransactions transactions,
-        Lifecycle lifecycle,
+        Transactions transactions,
+        StoreReads reads,
         Catalogs catalogs,
+        InstantSource clock,
         GroupHolders holders,
         HeuristicOutcomes heuristics,
-        Function<BulkEnding, BulkRun> bulkRuns)
+        BiFunction<BulkEnding, RepairLog, BulkRun> bulkRuns,
+        RepairLog log)
         implements BrokerRepairs {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Repairs.class);
+    @Override
+    public BrokerRepairs by(String operator) {
+        return new Repairs(transactions, reads, catalogs, clock, holders, heuristics, bulkRuns, log.by(operator));
+    }
+
+    @Override
+    public BulkRepair replay(String queue) {
+        return bulk("replayed the failed messages of " + named(queue), new FailureSteps(reads).replay(queue));
+    }
+
+    @Override
+    public BulkRepair discard(String queue) {
+        return bulk("discarded the failed messages of " + named(queue), new FailureSteps(reads).discard(queue));
+    }
+
+    @Override
+    public BulkRepair move(String queue, String service) {
+        ArgumentChecks.given(service, "service name");
+        return bulk("moved the messages of " + named(queue) + " to '" + service + "'", QueueSteps.of(reads, queue, service));
+    }
+
+    @Override
+    public BulkRepair purge(String queue) {
+        return bulk("purged " + named(queue), QueueSteps.of(reads, queue, null));
+    }
+
+    @Override
+    public BulkRepair retryParked() {
+        return bulk("retried the parked groups", new FailureSteps(reads).retry(null));
+    }
+
+    @Override
+    public BulkRepair retryParked(String queue) {
+        return bulk("retried the parked groups of " + named(queue), new FailureSteps(reads).retry(queue));
+    }
+
+    @Override
+    public UUID resend(UUID id, byte[] file, boolean oneWay) {
+        ArgumentChecks.given(file, "new body");
+        MessageLookup.Found found = new MessageLookup(reads, catalogs.latest())
+                .find(ArgumentChecks.given(id, "message's id"))
+                .orElseThrow(() -> ArgumentChecks.invalid("There is no message " + id + ". Somebody may have dealt with it. List the failures again."));
+        UUID kept = transactions.runAlone(new Resend(found, file, oneWay)::apply);
+        log.record("sent a corrected body for message " + id + ". The original is kept as skipped message " + kept, 1);
+        return kept;
+    }
 
     @Override
     public void retry(UUID group) {
-        transactions.run(unit -> new Quarantine(unit).retry(group));
-        LOG.info("An operator has given parked group {} back to its readers.", group);
+        own().run(unit -> new Quarantine(unit).retry(group));
+        log.record("given parked group " + group + " back to its readers", 1);
     }
 
     @Override
     public UUID skip(UUID group, UUID message) {
-        UUID kept = transactions.call(unit -> new Quarantine(unit).skip(group, message));
-        LOG.warn(
-                "An operator has skipped the poison message of group {}. It is kept as skipped message {}.",
-                group,
-                kept);
+        UUID kept = own().call(unit -> new Quarantine(unit).skip(group, message));
+        log.record("skipped the poison message of group " + group + ". It is kept as skipped message " + kept, 1);
         return kept;
     }
 
     @Override
     public UUID endDialog(UUID group, UUID message, int code, String description) {
         Ending ending = Ending.withError(code, description);
-        UUID kept = transactions.call(unit -> new Quarantine(unit).endDialog(group, message, ending));
-        LOG.warn(
-                "An operator has ended the poisoned dialog of group {}. Its message is kept as skipped message {}, and the later ones behind that.",
-                group,
-                kept);
+        UUID kept = own().call(unit -> new Quarantine(unit).endDialog(group, message, ending));
+        log.record("ended the poisoned dialog of group " + group + ". Its message is kept as skipped message " + kept + ", and the later ones behind that", 1);
         return kept;
     }
 
     @Override
     public boolean discardSkipped(UUID id) {
         ArgumentChecks.given(id, "skipped message's id");
-        boolean found = transactions.call(unit -> discardSkipped(unit, id));
+        boolean found = own().call(unit -> discardSkipped(unit, id));
         if (found) {
-            LOG.warn("An operator has discarded skipped message {}.", id);
+            log.record("discarded skipped message " + id, 1);
         }
         return found;
     }
@@ -72,18 +117,18 @@ public record Repairs(
     @Override
     public void enableQueue(String name) {
         QualifiedName queue = QualifiedName.parse(name);
-        lifecycle.requireOpen();
+        reads.lifecycle().requireOpen();
         catalogs.latest().queue(queue);
         catalogs.edit(draft -> draft.queues()
                 .find(queue)
                 .filter(found -> !found.enabled())
                 .ifPresent(found -> draft.alterQueue(found.withEnabled(true))));
-        LOG.info("An operator has enabled queue {}.", queue);
+        log.record("enabled queue " + queue, 1);
     }
 
     @Override
     public BulkEnd endDialogs(Set<DialogState> states) {
-        return BulkEnding.of(bulkRuns, states);
+        return BulkEnding.of(request -> bulkRuns.apply(request, log), states);
     }
 
     @Override
@@ -93,31 +138,42 @@ public record Repairs(
             throw ArgumentChecks.invalid("No open transaction of this node holds conversation group " + group
                     + ". It is free, prepared or held elsewhere: diagnose tells which.");
         }
-        LOG.warn("An operator has rolled back the transaction that held group {}.", group);
+        log.record("rolled back the transaction that held group " + group, 1);
     }
 
     @Override
     public void forceBranch(String branch, boolean commit) {
         heuristics.force(ArgumentChecks.given(branch, "branch's id"), commit);
-        LOG.warn("An operator has forced XA branch {} to {}.", branch, commit ? "commit" : "roll back");
+        log.record("forced XA branch " + branch + (commit ? " to commit" : " to roll back"), 1);
     }
 
     @Override
     public boolean forgetBranch(String branch) {
         boolean found = heuristics.forget(ArgumentChecks.given(branch, "branch's id"));
         if (found) {
-            LOG.warn("An operator has deleted the record of forced XA branch {}.", branch);
+            log.record("deleted the record of forced XA branch " + branch, 1);
         }
         return found;
     }
 
     private static boolean discardSkipped(UnitOfWork unit, UUID id) {
-        // The lock keeps two operators from both counting the message as discarded.
-        unit.group(id);
+        RepairBatches.lockOutOtherOperators(unit);
         boolean exists = unit.rows().get(Tables.SET_ASIDE, id).isPresent();
         if (exists) {
-            unit.removeAtCommit(removals -> removals.discardSkipped(id));
+            unit.removeAtCommit(removals -> removals.removeSkipped(id, Removal.OPERATOR));
         }
         return exists;
+    }
+
+    private OwnTransactions own() {
+        return log.transactions();
+    }
+
+    private BulkRepair bulk(String act, BulkRequest.Steps steps) {
+        return new BulkRequest(transactions, reads, catalogs, clock, log, act, steps, Choice.ALL, null);
+    }
+
+    private static QualifiedName named(String queue) {
+        return QualifiedName.parse(ArgumentChecks.given(queue, "queue name"));
     }
 }

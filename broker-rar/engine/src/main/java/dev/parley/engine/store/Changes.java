@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param retained messages that go from the queue to {@link MessageBox#RECEIVED}
  * @param taken messages that go; those that are not there are ignored
  * @param put new messages
+ * @param corrected queued messages of held groups that get a new body, and keep their places
  * @param plainUpdated plain messages with a new group, in which claims can find them
  * @param plainRemoved plain messages that go, each of which must be there
  * @param posted new plain messages, whose groups are not locked
@@ -48,7 +49,7 @@ public record Changes(
         List<UUID> removed,
         List<Span> retained,
         List<Span> taken,
-        List<Put> put,
+        List<Put> put, List<Put> corrected,
         List<PlainMessage> plainUpdated,
         List<RemovePlain> plainRemoved,
         List<Post> posted,
@@ -80,8 +81,7 @@ public record Changes(
 
     /** No changes yet, with lists to add them to. */
     public Changes() {
-        this(
-                list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(),
+        this(list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(),
                 list(), list(), list(), list(), list(), list());
     }
 
@@ -100,8 +100,7 @@ public record Changes(
                         removed,
                         retained,
                         taken,
-                        put,
-                        plainUpdated,
+                        put, corrected, plainUpdated,
                         plainRemoved,
                         posted,
                         dialogsLeft,

@@ -148,6 +148,9 @@ public interface StoreTransaction {
 
     <T extends Row> Optional<T> row(Table<T> table, UUID id);
 
+    /** The highest id in a table, in the order of the bytes. */
+    Optional<UUID> lastId(Table<?> table);
+
     /**
      * Marks messages of held groups as delivered, in a way that outlasts a rollback or a crash and costs no sync. A store
      * for one node keeps no marks, as nobody else can take a message before its delivery is counted.

@@ -1,5 +1,7 @@
 package dev.parley.engine.table;
 
+import dev.parley.engine.model.WaitReason;
+
 import dev.parley.engine.model.Removal;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -47,3 +49,4 @@ public record RemoteEndpointRow(
         @Nullable String notice,
         @Nullable String unanswered)
         implements Row {}
+

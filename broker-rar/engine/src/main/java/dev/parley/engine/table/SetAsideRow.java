@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A message that was taken out of its dialog, whole. It names its service and contract, so that it outlasts a DROP.
  *
- * @param dialog the side that was to receive it, which the next five components describe
+ * @param dialog the side that was to receive it, which the next seven components describe
+ * @param groupId null if the message had not arrived, or is from the first release
  * @param failure the cause of its last failed attempt, with the stack trace
  * @param rootCause why it was set aside, in one short passage
  */
@@ -21,7 +22,7 @@ public record SetAsideRow(
         boolean initiator,
         String service,
         String farService,
-        String contract,
+        String contract, @Nullable UUID groupId, int priority,
         long sequenceNumber,
         MessageKind kind,
         String type,

@@ -37,6 +37,8 @@ public final class Tables {
     public static final Table<ContestedPostRow> CONTESTED_POST = new Table<>("contested_post", ContestedPostRow.class);
     public static final Table<AwaitedReplyRow> AWAITED_REPLY = new Table<>("awaited_reply", AwaitedReplyRow.class);
 
+    public static final Table<RepairLogRow> REPAIR_LOG = new Table<>("repair_log", RepairLogRow.class);
+
     public static final List<Table<?>> ALL = List.of(
             GROUP_STATE,
             NOTIFICATION_STATE,
@@ -56,8 +58,7 @@ public final class Tables {
             LAPSED_MAILBOX,
             OUTBOX_RECEIPT,
             DEDUPLICATION_KEY,
-            CONTESTED_POST,
-            AWAITED_REPLY);
+            CONTESTED_POST, AWAITED_REPLY, REPAIR_LOG);
 
     /** The tables whose id is a conversation group's. Only the group's holder writes such a row, and it goes with the group. */
     public static final List<Table<?>> OF_GROUPS = List.of(GROUP_STATE, NOTIFICATION_STATE, PARKED_GROUP);

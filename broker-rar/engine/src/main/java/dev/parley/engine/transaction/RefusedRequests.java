@@ -1,5 +1,7 @@
 package dev.parley.engine.transaction;
 
+import dev.parley.engine.removal.Addressee;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
@@ -82,7 +84,7 @@ final class RefusedRequests {
                 .find(service)
                 .map(found -> SetAsideCause.of(SetAsideReason.UNDELIVERED, why, catalog, found.id()))
                 .orElseGet(() -> new SetAsideCause(SetAsideReason.UNDELIVERED, why, false));
-        unit.removeAtCommit(removals -> removals.setAside(message, meantFor, Priority.DEFAULT_LEVEL, cause));
+        unit.removeAtCommit(removals -> removals.setAside(message, new Addressee(meantFor, null, Priority.DEFAULT_LEVEL), cause));
     }
 
     private Message messageOf(long sequence, RequestedMessage message, @Nullable String groupKey) {

@@ -116,6 +116,31 @@ public final class Sender {
         post(send, message.type(), envelope.around(message.body()), Exemption.NONE);
     }
 
+    /** Posts a stored message that its new service has never been checked against. */
+    public void postChecked(PlainSend send, Message message) {
+        post(send, message.label().type(), message.content(), Exemption.NONE);
+    }
+
+    /** Posts a stored message to a service that has accepted it before, or to the dead letters. Only a quota can refuse it. */
+    public void postAgain(PlainSend send, Message message) {
+        Catalog catalog = unit.catalog();
+        new QuotaCheck(unit, catalog).takeRoom(catalog.queueOf(send.service()), message.content());
+        unit.posts().add(send, message.label(), message.content(), unit.now(), catalog);
+    }
+
+    /** Sends a stored message on a dialog. It is validated first, as a rejection at the commit would fail the dialog. */
+    public void sendAgain(UUID handle, Message message) {
+        requireAcceptable(message);
+        send(List.of(handle), message.label().type(), message.content());
+    }
+
+    /** Refuses a body that is too large, or not valid for its type. */
+    public void requireAcceptable(Message message) {
+        Catalog catalog = unit.catalog();
+        requireWithinLimits(message.label().type(), message.content());
+        catalog.messageTypes().find(message.label().type()).ifPresent(type -> requireValid(catalog, type, message.content()));
+    }
+
     /** What is stored for a message that is to go on a dialog. */
     Content onDialog(OutgoingMessage message) {
         if (message.deduplicationKey().isPresent()) {

@@ -1,5 +1,7 @@
 package dev.parley.engine.transaction;
 
+import dev.parley.engine.removal.Addressee;
+
 import dev.parley.BrokerException;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
@@ -291,7 +293,7 @@ public final class Statements {
     public void setAside(Received taken, SetAsideReason reason, String why) {
         ConversationEndpoint.Terms terms = dialog(taken.dialog().handle()).terms();
         SetAsideCause cause = SetAsideCause.of(reason, why, unit.catalog(), terms.service());
-        unit.removeAtCommit(removals -> removals.setAside(taken.message(), taken.dialog(), terms.priority(), cause));
+        unit.removeAtCommit(removals -> removals.setAside(taken.message(), new Addressee(taken.dialog(), taken.group(), terms.priority()), cause));
     }
 
     public void end(UUID handle, Ending ending, Removal reason) {

@@ -1,5 +1,7 @@
 package dev.parley.engine.upgrade;
 
+import dev.parley.engine.catalog.object.Priority;
+
 import dev.parley.BrokerException;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
@@ -20,7 +22,7 @@ import dev.parley.engine.table.Row;
 import dev.parley.engine.table.SetAsideRow;
 import dev.parley.engine.table.Table;
 import dev.parley.engine.table.Tables;
-import dev.parley.engine.table.WaitReason;
+import dev.parley.engine.model.WaitReason;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -189,9 +191,7 @@ public final class Format1 {
                 facts.initiator(),
                 facts.service(),
                 facts.farService(),
-                facts.contract(),
-                sequence,
-                label.kind(),
+                facts.contract(), null, Priority.DEFAULT_LEVEL, sequence, label.kind(),
                 label.type(),
                 label.validation(),
                 enqueuedAt,

@@ -1,5 +1,16 @@
 package dev.parley.engine.view;
 
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.failure.BodyFiles;
+import dev.parley.admin.FailedMessage;
+import dev.parley.engine.failure.FailureReader;
+import dev.parley.engine.failure.FailureSummary;
+import dev.parley.admin.Failures;
+import java.time.Instant;
+import dev.parley.engine.failure.MessageLookup;
+import dev.parley.admin.RepairRecord;
+import java.util.stream.Stream;
+
 import dev.parley.admin.ActivatedTask;
 import dev.parley.admin.BranchInfo;
 import dev.parley.admin.BrokerViews;
@@ -53,7 +64,12 @@ public record Views(
         Supplier<Optional<RemoteMessaging>> remote)
         implements BrokerViews {
 
+    /** How many failed messages of each place a reading takes in, if it is repeated or must be quick. */
+    public static final int FAILURE_SAMPLE = 5_000;
+
     private record Group(UUID id, String service) implements GroupInfo {}
+
+    private record Act(Instant at, String operator, String act, long count) implements RepairRecord {}
 
     @Override
     public DialogQuery<MessageInfo> queue(String name) {
@@ -111,6 +127,40 @@ public record Views(
                         found -> SetAsideMessage.of(
                                 found.row(),
                                 Content.unloaded(found.bodySize(), found.row().envelope()))));
+    }
+
+    @Override
+    public Failures failures() {
+        return failures(Integer.MAX_VALUE);
+    }
+
+    @Override
+    public Failures failures(int limit) {
+        if (limit < 1) {
+            throw ArgumentChecks.invalid("A limit of " + limit + " failed messages is too low. Give 1 or more.");
+        }
+        return FailureSummary.of(new FailureReader(reads, catalogNow()), limit);
+    }
+
+    @Override
+    public Stream<FailedMessage> failedMessages() {
+        FailureReader reader = new FailureReader(reads, catalogNow());
+        return reader.unresolved(Long.MAX_VALUE).map(failure -> failure.place() == FailedMessage.Place.PARKED ? reader.withHeaders(failure) : failure);
+    }
+
+    @Override
+    public Optional<MessageContent> message(UUID id) {
+        return new MessageLookup(reads, catalogNow()).find(ArgumentChecks.given(id, "message's id")).map(MessageLookup.Found::message);
+    }
+
+    @Override
+    public byte[] bodyFile(MessageContent message) {
+        return BodyFiles.of(((StoredContent) message).message());
+    }
+
+    @Override
+    public Query<RepairRecord> repairLog() {
+        return rows(Tables.REPAIR_LOG, row -> new Act(Instant.ofEpochMilli(row.begunAt()), row.operator(), row.act(), row.changed()));
     }
 
     /** For a message that one of these views has given. */

@@ -1,5 +1,7 @@
 package dev.parley.engine.work;
 
+import dev.parley.engine.removal.Addressee;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.DialogError;
@@ -16,7 +18,6 @@ import dev.parley.engine.dialog.Outbox;
 import dev.parley.engine.dialog.TransmissionStatus;
 import dev.parley.engine.message.BodyValidation;
 import dev.parley.engine.message.Delays;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
@@ -216,8 +217,7 @@ public final class CommitPlanner {
         String why = SetAsideCause.describe(requireNonNull(dialog.failure()));
         removals.setAside(
                 message,
-                DialogFacts.farSideOf(terms, DialogFacts.of(terms, catalog)),
-                terms.priority(),
+                Addressee.farSideOf(terms, catalog),
                 SetAsideCause.of(SetAsideReason.UNDELIVERED, why, catalog, terms.service()));
     }
 

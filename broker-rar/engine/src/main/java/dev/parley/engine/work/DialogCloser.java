@@ -1,11 +1,12 @@
 package dev.parley.engine.work;
 
+import dev.parley.engine.removal.Addressee;
+
 import dev.parley.DialogError;
 import dev.parley.DialogState;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.dialog.Closing;
 import dev.parley.engine.dialog.HeldDialog;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
@@ -156,7 +157,7 @@ public final class DialogCloser {
         boolean done = !reached && !farSideCanSend(dialog);
         if (dialog.mayHaveUnread()) {
             Removals.Batch batch = removals.setAside(
-                    dialog.inbox().unread(), factsOf(dialog), dialog.terms().priority(), cause);
+                    dialog.inbox().unread(), Addressee.of(dialog.terms(), dialog.group(), unit.catalog()), cause);
             dialog.inbox().skipTo(batch.next());
             done &= batch.done();
         }
@@ -176,15 +177,12 @@ public final class DialogCloser {
             dialog.outbox()
                     .setAside(
                             removals,
-                            DialogFacts.farSideOf(terms, factsOf(dialog)),
-                            terms.priority(),
+                            Addressee.farSideOf(terms, unit.catalog()),
                             cause.as(SetAsideReason.UNDELIVERED));
         }
     }
 
-    private DialogFacts factsOf(HeldDialog dialog) {
-        return DialogFacts.of(dialog.terms(), unit.catalog());
-    }
+    
 
     private boolean farSideCanSend(HeldDialog dialog) {
         StoredDialog stored = dialog.stored();

@@ -74,9 +74,14 @@ public final class PendingSends {
         undo.put(reminders, reminder.plain().handle(), Optional.of(reminder));
     }
 
+    /** Whether this transaction has set the reminder. */
+    public boolean hasReminder(UUID handle) {
+        return reminders.getOrDefault(handle, Optional.empty()).isPresent();
+    }
+
     /** Returns false unless this transaction has set the reminder. */
     public boolean removeReminder(UUID handle) {
-        boolean set = reminders.getOrDefault(handle, Optional.empty()).isPresent();
+        boolean set = hasReminder(handle);
         if (set) {
             undo.put(reminders, handle, Optional.empty());
         }

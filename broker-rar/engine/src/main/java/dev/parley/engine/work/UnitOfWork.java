@@ -1,5 +1,7 @@
 package dev.parley.engine.work;
 
+import dev.parley.engine.removal.SetAsideIds;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.admission.Quotas;
@@ -50,6 +52,7 @@ public final class UnitOfWork {
     private final Catalogs catalogs;
     private final InstantSource clock;
     private final Supplier<UUID> ids;
+    private final SetAsideIds setAsideIds;
     private final Map<UUID, HeldGroup> groups = new LinkedHashMap<>();
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
     private final List<UUID> remotesMet = new ArrayList<>(0);
@@ -77,6 +80,7 @@ public final class UnitOfWork {
         this.catalogs = catalogs;
         this.clock = clock;
         this.ids = ids;
+        setAsideIds = new SetAsideIds(store, ids);
         rows = new RowBuffer(store, undo);
         quotas = new Quotas(store, undo);
     }
@@ -99,7 +103,10 @@ public final class UnitOfWork {
     }
 
     Removals newRemovals(Changes changes) {
-        return new Removals(store, changes, catalogs, clock, ids);
+        return new Removals(store, changes, catalogs, clock, ids, setAsideIds); }
+
+    public UUID newSetAsideId() {
+        return setAsideIds.next();
     }
 
     public GroupHolders.Holder owner() {

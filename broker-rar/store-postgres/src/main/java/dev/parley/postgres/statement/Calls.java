@@ -90,6 +90,7 @@ public final class Calls {
         each(changes.retained(), row -> 0, rows -> call("retain_messages", spans(rows)));
         each(changes.taken(), row -> 0, rows -> call("take_messages", spans(rows)));
         each(changes.put(), put -> put.message().content().size(), this::put);
+        each(changes.corrected(), put -> put.message().content().size(), this::correct);
         each(
                 changes.plainUpdated(),
                 row -> 0,
@@ -279,6 +280,10 @@ public final class Calls {
                         bytes(messages, message -> message.content().body()),
                         longs(keys, HeaderKeys::correlation),
                         longs(keys, HeaderKeys::id)));
+    }
+
+    private void correct(List<Changes.Put> rows) {
+        call("correct_messages", List.of(uuids(rows, Changes.Put::handle), longs(rows, put -> put.message().sequence()), bytes(rows, put -> put.message().content().body())));
     }
 
     static HeaderKeys keysOf(Changes.Put put) {

@@ -44,6 +44,10 @@ public final class TableQueries {
                 .findFirst();
     }
 
+    public static Optional<UUID> lastId(Sql sql, Table<?> table) throws SQLException {
+        return sql.first(row -> Rows.uuid(row, "id"), "SELECT id FROM parley." + table + " ORDER BY id DESC LIMIT 1");
+    }
+
     /** For a small table, in one snapshot. */
     public static <T extends Row> List<T> all(Sql sql, Table<T> table) throws SQLException {
         return sql.present(row -> read(sql, table, row), select(table));

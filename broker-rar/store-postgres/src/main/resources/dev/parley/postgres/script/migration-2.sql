@@ -76,7 +76,7 @@ BEGIN
             ' parley.projected_service, parley.projected_contract, parley.projected_message_type,'
             ' parley.projected_acceptance, parley.projected_allowance, parley.projected_limit, parley.projected_user,'
             ' parley.outbox_receipt, parley.projected_rule, parley.projected_poster, parley.deduplication_key,'
-            ' parley.contested_post, parley.awaited_reply',
+            ' parley.contested_post, parley.awaited_reply, parley.repair_log',
             CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
         FROM pg_class, aclexplode(relacl) WHERE oid = 'parley.note'::regclass AND grantee <> relowner GROUP BY grantee
     LOOP

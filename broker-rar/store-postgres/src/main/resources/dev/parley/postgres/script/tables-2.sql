@@ -53,6 +53,8 @@ CREATE TABLE parley.set_aside (
     service text NOT NULL,
     far_service text NOT NULL,
     contract text NOT NULL,
+    group_id uuid,
+    priority integer NOT NULL,
     sequence_number bigint NOT NULL,
     kind text NOT NULL,
     type text NOT NULL,
@@ -66,6 +68,14 @@ CREATE TABLE parley.set_aside (
     failure text,
     envelope bytea NOT NULL,
     body bytea NOT NULL
+);
+
+CREATE TABLE parley.repair_log (
+    id uuid PRIMARY KEY,
+    begun_at bigint NOT NULL,
+    operator text NOT NULL,
+    act text NOT NULL,
+    changed bigint NOT NULL
 );
 
 CREATE TABLE parley.closing_endpoint (

@@ -162,6 +162,22 @@ BEGIN
     END LOOP;
 END $$;
 
+-- The tallies take the old body as gone and the new one as added.
+CREATE FUNCTION parley.correct_messages(handles uuid[], sequences bigint[], bodies bytea[]) RETURNS void {function} AS $$
+BEGIN
+    FOR i IN 1 .. cardinality(handles) LOOP
+        INSERT INTO parley.tally_entry
+        SELECT owner, box, {label}, false, {size} FROM parley.message WHERE handle = handles[i] AND box = 0 AND sequence = sequences[i];
+        WITH corrected AS (
+            UPDATE parley.message SET body = bodies[i] WHERE handle = handles[i] AND box = 0 AND sequence = sequences[i]
+            RETURNING owner, box, {label}, true, {size})
+        INSERT INTO parley.tally_entry SELECT * FROM corrected;
+        IF NOT FOUND THEN
+            PERFORM parley.refuse_lost_lock(handles[i]);
+        END IF;
+    END LOOP;
+END $$;
+
 -- Tallies with box -2 count the messages that were set aside or destroyed, by reason.
 CREATE FUNCTION parley.count_removals(reasons text[]) RETURNS void {function} AS $$
 BEGIN

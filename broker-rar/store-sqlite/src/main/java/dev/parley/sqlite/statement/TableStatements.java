@@ -73,6 +73,10 @@ public final class TableStatements {
         return sql.first(row -> read(table, row), of(table.name()).byId(), id);
     }
 
+    public static Optional<UUID> lastId(Sql sql, Table<?> table) throws SQLException {
+        return sql.first(row -> Sql.uuid(row, 1), "SELECT id FROM " + table + " ORDER BY id DESC LIMIT 1");
+    }
+
     public static <T extends Row> List<T> page(Sql sql, Table<T> table, @Nullable UUID after, Budget budget)
             throws SQLException {
         int size = table.columns().size() + 1;

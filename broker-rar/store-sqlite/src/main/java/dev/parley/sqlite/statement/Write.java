@@ -1,5 +1,7 @@
 package dev.parley.sqlite.statement;
 
+import dev.parley.engine.mailbox.Mailbox;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.MessageKind;
@@ -101,6 +103,14 @@ public record Write(Step step, List<@Nullable Object> parameters) {
             id, handle, box, sequence, kind, type, validation, enqueued_at, size, large_body, envelope, body,
             correlation_key, id_key, service, origin, group_id, priority, deliver_at, expires_at, due_at, reviewed_for, offered)
         VALUES (%s, ?1, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?2 = 0)""".formatted(Tallies.NEXT_ID)),
+        // No trigger sees a change of size, so the tally is corrected here.
+        CORRECT_MESSAGE(
+                false,
+                """
+                UPDATE tally SET bytes = tally.bytes + ?5 - m.size
+                FROM (SELECT service, kind, size FROM message WHERE handle = ?1 AND box = 0 AND sequence = ?2) m
+                WHERE tally.service = min(m.service, %d) AND tally.box = 0 AND tally.label = m.kind""".formatted(Mailbox.FIRST_ID),
+                "UPDATE message SET large_body = ?3, body = ?4, size = ?5 WHERE handle = ?1 AND box = 0 AND sequence = ?2"),
         NOTE_ARRIVAL(false, """
                 UPDATE endpoint SET oldest = (SELECT id FROM message WHERE handle = ?1 AND box = 0 ORDER BY sequence LIMIT 1)
                 WHERE handle = ?1 AND oldest IS NULL"""),

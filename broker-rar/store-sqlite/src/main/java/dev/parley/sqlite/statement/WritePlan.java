@@ -1,5 +1,7 @@
 package dev.parley.sqlite.statement;
 
+import dev.parley.engine.model.Content;
+
 import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
@@ -47,6 +49,7 @@ public final class WritePlan {
         changes.counted().forEach(reason -> writes.add(Step.COUNT_REMOVAL.with(reason.name())));
         changes.removed().forEach(this::removeEndpoint);
         changeMessages(changes);
+        changes.corrected().forEach(this::correct);
         changes.plainUpdated().forEach(this::updatePlain);
         changes.plainRemoved().forEach(this::removePlain);
         changes.posted()
@@ -192,6 +195,14 @@ public final class WritePlan {
         if (put.box() == MessageBox.QUEUE && put.message().sequence() < 0) {
             writes.add(Step.NOTE_OVERTAKING.with(put.handle()));
         }
+    }
+
+    private void correct(Changes.Put put) {
+        long sequence = put.message().sequence();
+        Content content = put.message().content();
+        Long large = bodies.idOf(content.body());
+        writes.add(Step.TAKE_CHUNKS.with(put.handle(), put.box().code(), sequence, sequence));
+        writes.add(Step.CORRECT_MESSAGE.with(put.handle(), sequence, large, large == null ? content.body() : null, content.size()));
     }
 
     private void write(UUID handle, MessageBox box, Message message, @Nullable PlainMessage plain) {

@@ -46,7 +46,8 @@ CREATE TABLE parked_group (
     type TEXT NOT NULL, parked_at INTEGER NOT NULL, cause TEXT NOT NULL) STRICT, WITHOUT ROWID;
 CREATE TABLE set_aside (
     id BLOB NOT NULL PRIMARY KEY, dialog BLOB NOT NULL, conversation BLOB NOT NULL, initiator INTEGER NOT NULL,
-    service TEXT NOT NULL, far_service TEXT NOT NULL, contract TEXT NOT NULL, sequence_number INTEGER NOT NULL,
+    service TEXT NOT NULL, far_service TEXT NOT NULL, contract TEXT NOT NULL, group_id BLOB,
+    priority INTEGER NOT NULL, sequence_number INTEGER NOT NULL,
     kind TEXT NOT NULL, type TEXT NOT NULL, validation TEXT NOT NULL, enqueued_at INTEGER NOT NULL,
     failures INTEGER NOT NULL, failed_at INTEGER NOT NULL, set_aside_at INTEGER NOT NULL, reason TEXT NOT NULL,
     root_cause TEXT NOT NULL, failure TEXT, envelope BLOB NOT NULL, body BLOB NOT NULL) STRICT;
@@ -97,6 +98,9 @@ CREATE TABLE contested_post (
     validation TEXT NOT NULL, envelope BLOB NOT NULL, body BLOB NOT NULL) STRICT;
 CREATE TABLE awaited_reply (
     id BLOB NOT NULL PRIMARY KEY, expires_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+CREATE TABLE repair_log (
+    id BLOB NOT NULL PRIMARY KEY, begun_at INTEGER NOT NULL, operator TEXT NOT NULL, act TEXT NOT NULL,
+    changed INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 CREATE INDEX remote_retry ON remote_endpoint (retry_at) WHERE retry_at IS NOT NULL;
 CREATE INDEX remote_blocked ON remote_endpoint (blocked_rank) WHERE blocked_rank IS NOT NULL;
 CREATE INDEX key_expiry ON deduplication_key (expires_at);

@@ -24,7 +24,7 @@ import dev.parley.engine.table.CloseMarkerRow;
 import dev.parley.engine.table.RemoteEndpointRow;
 import dev.parley.engine.table.RowChange;
 import dev.parley.engine.table.Tables;
-import dev.parley.engine.table.WaitReason;
+import dev.parley.engine.model.WaitReason;
 import dev.parley.engine.xml.ErrorBody;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,7 @@
 package dev.parley.engine.remote.endpoint;
 
+import dev.parley.engine.removal.SetAsideIds;
+
 import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -64,7 +66,7 @@ public final class TransportTransaction implements AutoCloseable {
         this.settings = settings;
         this.signals = signals;
         quotas = new Quotas(store);
-        removals = new Removals(store, changes, catalogs, clock, ids);
+        removals = new Removals(store, changes, catalogs, clock, ids, new SetAsideIds(store, ids));
     }
 
     public Catalog catalog() {

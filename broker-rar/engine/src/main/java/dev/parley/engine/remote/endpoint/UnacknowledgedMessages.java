@@ -1,5 +1,7 @@
 package dev.parley.engine.remote.endpoint;
 
+import dev.parley.engine.removal.Addressee;
+
 import dev.parley.MessageKind;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.admission.FarErrors;
@@ -72,14 +74,7 @@ final class UnacknowledgedMessages {
         String cause = cause();
         Removals.Batch batch = removals.setAside(
                 rest(),
-                new DialogFacts(
-                        far.handle(),
-                        far.conversation(),
-                        far.initiator(),
-                        state.farService,
-                        far.farService(),
-                        state.contract),
-                far.priority(),
+                new Addressee(new DialogFacts(far.handle(), far.conversation(), far.initiator(), state.farService, far.farService(), state.contract), null, far.priority()),
                 SetAsideCause.of(SetAsideReason.UNDELIVERED, cause, catalog, state.ownService));
         next = batch.next();
         done = batch.done();

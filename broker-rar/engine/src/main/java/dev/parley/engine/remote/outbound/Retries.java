@@ -16,7 +16,7 @@ import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.SweepTask;
-import dev.parley.engine.table.WaitReason;
+import dev.parley.engine.model.WaitReason;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;

@@ -17,7 +17,7 @@ import dev.parley.engine.remote.security.EndpointConfiguration;
 import dev.parley.engine.remote.wire.RoutingHeader;
 import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.remote.wire.WireWriter;
-import dev.parley.engine.table.WaitReason;
+import dev.parley.engine.model.WaitReason;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -11,7 +11,7 @@ import dev.parley.engine.remote.wire.DialogCipher;
 import dev.parley.engine.remote.wire.DialogCredentials;
 import dev.parley.engine.remote.wire.RoutingHeader;
 import dev.parley.engine.remote.wire.Segment;
-import dev.parley.engine.table.WaitReason;
+import dev.parley.engine.model.WaitReason;
 import dev.parley.engine.vault.Vault;
 import java.security.cert.X509Certificate;
 import java.time.Instant;

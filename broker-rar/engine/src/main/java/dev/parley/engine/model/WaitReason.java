@@ -1,4 +1,4 @@
-package dev.parley.engine.table;
+package dev.parley.engine.model;
 
 import dev.parley.engine.link.PeerFailure;
 

@@ -1,0 +1,116 @@
+package dev.parley.engine.failure;
+
+import dev.parley.engine.removal.Addressee;
+import java.util.ArrayDeque;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.removal.DeadLetter;
+import java.util.Deque;
+import dev.parley.engine.message.DialogFacts;
+import dev.parley.admin.FailedMessage;
+import java.util.Iterator;
+import java.util.function.LongFunction;
+import dev.parley.engine.mailbox.Mailbox;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.parley.engine.poison.Parking;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.Priority;
+import dev.parley.engine.catalog.object.Service;
+import java.util.Set;
+import dev.parley.engine.removal.SetAsideMessage;
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.table.SetAsideRow;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.store.StoreViews;
+import java.util.stream.Stream;
+import dev.parley.engine.message.SystemMessages;
+import dev.parley.engine.table.Tables;
+import dev.parley.Validation;
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.model.Message;
+import dev.parley.engine.store.StoreViews.Placed;
+
+/** Lists the failed messages without their bodies, with no lock and in bounded memory. */
+public record FailureReader(StoreReads reads, Catalog catalog) {
+
+    private static final int PAGE = 250;
+
+    /** What waits for an operator, with at most {@code limit} from each place. */
+    public Stream<Failure> unresolved(long limit) {
+        return Stream.concat(
+                parked().limit(limit),
+                Stream.concat(skipped().filter(failure -> failure.kept().reason() != SetAsideReason.CORRECTED).limit(limit), deadLetters().limit(limit)));
+    }
+
+    /** Their messages have no headers and no conversation id: see {@link #withHeaders}. */
+    public Stream<Failure> parked() {
+        return reads.rows(Tables.PARKED_GROUP).map(row -> {
+            DialogFacts facts = DialogFacts.ofPost(row.dialog(), row.service());
+            Message message = new Message(row.sequenceNumber(), new Message.Label(SystemMessages.kindOf(row.type()), row.type(), Validation.NONE), Content.EMPTY, row.parkedAt());
+            SetAsideMessage poison = new SetAsideMessage(
+                    new Parking(row).messageId(),
+                    new Addressee(facts, row.id(), Priority.DEFAULT_LEVEL),
+                    message,
+                    row.parkedAt(),
+                    SetAsideReason.POISON,
+                    new Message.Failures(0, 0, row.cause()).rootCause());
+            return failure(FailedMessage.Place.PARKED, poison, 0);
+        });
+    }
+
+    /** Reads the headers and the dialog of a parked group's poison message, if that is still there. */
+    public Failure withHeaders(Failure parked) {
+        SetAsideMessage poison = parked.kept();
+        return new MessageLookup(reads, catalog)
+                .waiting(poison.dialog(), poison.sequenceNumber(), false)
+                .map(found -> new SetAsideMessage(poison.id(), found.addressee(), found.message(), poison.at(), poison.reason(), poison.rootCause()))
+                .map(found -> failure(FailedMessage.Place.PARKED, found, 0))
+                .orElse(parked);
+    }
+
+    /** In the order in which they were set aside. */
+    public Stream<Failure> skipped() {
+        return QueueMessages.<StoreViews.Bodiless<SetAsideRow>>pages(last -> reads.views().rowsWithoutBodies(Tables.SET_ASIDE, last == null ? null : last.row().id(), PAGE))
+                .map(found -> failure(FailedMessage.Place.SKIPPED, SetAsideMessage.of(found.row(), Content.unloaded(found.bodySize(), found.row().envelope())), found.bodySize()));
+    }
+
+    /** In no useful order. */
+    public Stream<Failure> deadLetters() {
+        return letters().byHandle().filter(QueueMessages::isPlain).map(this::deadLetter);
+    }
+
+    /** The skipped messages and the dead letters, merged by the time at which they were set aside. */
+    public Stream<Failure> setAsideInOrder() {
+        Iterator<Failure> skipped = skipped().iterator();
+        Deque<Failure> next = new ArrayDeque<>(1);
+        LongFunction<@Nullable Failure> skippedBy = time -> {
+            if (next.isEmpty() && skipped.hasNext()) {
+                next.add(skipped.next());
+            }
+            return !next.isEmpty() && next.getFirst().kept().at() <= time ? next.removeFirst() : null;
+        };
+        LongFunction<Stream<Failure>> allBy = time -> Stream.generate(() -> Optional.ofNullable(skippedBy.apply(time))).takeWhile(Optional::isPresent).map(Optional::orElseThrow);
+        return Stream.concat(
+                letters().plainInOrder().map(this::deadLetter).flatMap(letter -> Stream.concat(allBy.apply(letter.kept().at()), Stream.of(letter))),
+                allBy.apply(Long.MAX_VALUE));
+    }
+
+    /** The service or mailbox that has this name. */
+    public static Optional<Integer> idOf(Catalog catalog, String name) {
+        return catalog.services().find(name).map(Service::id).or(() -> catalog.mailboxes().find(name).map(Mailbox::id));
+    }
+
+    private QueueMessages letters() {
+        return new QueueMessages(reads, catalog.services().find(PoisonHandling.DEAD_LETTERS).map(service -> Set.of(service.id())).orElse(Set.of()));
+    }
+
+    private Failure deadLetter(Placed letter) {
+        return failure(FailedMessage.Place.DEAD_LETTER, DeadLetter.read(requireNonNull(letter.dialog().plain()), letter.message()), letter.size());
+    }
+
+    private Failure failure(FailedMessage.Place place, SetAsideMessage kept, long size) {
+        return new Failure(place, kept, idOf(catalog, kept.service()).map(service -> catalog.queueOf(service).name().toString()), size);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.parley.engine.failure;
+
+import dev.parley.engine.store.Budget;
+import java.util.function.Function;
+import java.util.HashSet;
+import java.util.List;
+import dev.parley.engine.model.MessageBox;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+import dev.parley.engine.model.Rank;
+import java.util.Set;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.store.StoreViews;
+import java.util.stream.Stream;
+import dev.parley.engine.table.Tables;
+import java.util.TreeMap;
+import java.util.UUID;
+
+import dev.parley.engine.store.StoreViews.Placed;
+
+/** The messages that wait for some services, without their bodies. They are read as they are needed, in bounded memory. */
+public record QueueMessages(StoreReads reads, Set<Integer> services) {
+
+    private static final int PAGE = 500;
+    private static final int SORTED_AT_ONCE = 20_000;
+    private static final Set<MessageBox> QUEUED = Set.of(MessageBox.QUEUE);
+
+    /** Every message, by its handle and then in the order of its dialog. */
+    public Stream<Placed> byHandle() {
+        return byHandle(new StoreViews.Filter(null, null, services), Set.of(MessageBox.QUEUE, MessageBox.DELAYED));
+    }
+
+    /** The plain messages, each group's in the order in which they would be received. */
+    public Stream<Placed> plainInOrder() {
+        // A repair can unpark a group, whose remaining messages must then not be listed again.
+        Set<UUID> listed = new HashSet<>();
+        Stream<Placed> parked = reads.rows(Tables.PARKED_GROUP).flatMap(group -> ofParkedGroup(group.id(), listed));
+        Stream<Placed> ready = pages(this::readyAfter).filter(placed -> !placed.dialog().parked() && !listed.contains(placed.dialog().endpoint().group()));
+        Stream<Placed> delayed = byHandle(new StoreViews.Filter(null, null, services), Set.of(MessageBox.DELAYED));
+        return Stream.concat(parked, Stream.concat(ready, delayed)).filter(QueueMessages::isPlain);
+    }
+
+    public Stream<Placed> ofDialog(UUID handle) {
+        return byHandle(new StoreViews.Filter(handle, null, services), QUEUED);
+    }
+
+    public static boolean isPlain(Placed placed) {
+        return placed.dialog().plain() != null;
+    }
+
+    /** The stores keep no order for a parked group, so it is sorted here, a part at a time. */
+    private Stream<Placed> ofParkedGroup(UUID group, Set<UUID> listed) {
+        return pages(last -> {
+            Rank after = last == null ? Rank.FIRST : last.rank();
+            NavigableMap<Rank, Placed> first = new TreeMap<>();
+            byHandle(new StoreViews.Filter(null, group, services), QUEUED).filter(placed -> after.isBefore(placed.rank())).forEach(placed -> {
+                first.put(placed.rank(), placed);
+                if (first.size() > SORTED_AT_ONCE) {
+                    first.pollLastEntry();
+                }
+            });
+            if (first.size() > 1) {
+                listed.add(group);
+            }
+            return List.copyOf(first.values());
+        });
+    }
+
+    private List<Placed> readyAfter(@Nullable Placed last) {
+        return services.isEmpty() ? List.of() : reads.read(store -> store.waiting(services, last == null ? Rank.FIRST : last.rank(), PAGE));
+    }
+
+    private Stream<Placed> byHandle(StoreViews.Filter filter, Set<MessageBox> boxes) {
+        // To the store, no services would mean all.
+        return services.isEmpty()
+                ? Stream.empty()
+                : pages(last -> reads.views().messages(filter, boxes, last == null ? StoreViews.Place.START : last.place(), Budget.of(PAGE), false));
+    }
+
+    /** Reads each page when it is reached, from the last row of the one before, until one is empty. */
+    static <T> Stream<T> pages(Function<@Nullable T, List<T>> after) {
+        return Stream.iterate(List.<T>of(), page -> after.apply(page.isEmpty() ? null : page.get(page.size() - 1)))
+                .skip(1)
+                .takeWhile(page -> !page.isEmpty())
+                .flatMap(List::stream);
+    }
+}

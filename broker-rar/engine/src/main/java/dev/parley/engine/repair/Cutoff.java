@@ -1,0 +1,86 @@
+package dev.parley.engine.repair;
+
+import dev.parley.BrokerException;
+import java.util.stream.Collectors;
+import dev.parley.engine.failure.Failure;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Where a bulk repair's count has ended. A run takes nothing beyond it, so a message that fails again is not replayed twice. */
+final class Cutoff {
+
+    private final long now;
+    private boolean counting;
+    private long count;
+    private long lastArrival;
+    private long lastSkipped;
+
+    /** For a count that begins now, and that moves the cutoff past all that it sees. */
+    Cutoff(long now) {
+        this.now = now;
+        counting = true;
+    }
+
+    /** The reverse of {@link #toString}. */
+    static Cutoff parse(String confirmation) {
+        try {
+            long[] parts = Stream.of(confirmation.split("-", -1)).mapToLong(part -> Long.parseUnsignedLong(part, Character.MAX_RADIX)).toArray();
+            if (parts.length != 4 || parts[1] < 0) {
+                throw new NumberFormatException(confirmation);
+            }
+            Cutoff cutoff = new Cutoff(parts[0]);
+            cutoff.counting = false;
+            cutoff.count = parts[1];
+            cutoff.lastArrival = parts[2];
+            cutoff.lastSkipped = parts[3];
+            return cutoff;
+        } catch (NumberFormatException e) {
+            throw new BrokerException(BrokerException.INVALID_ARGUMENT, "'" + confirmation + "' is no confirmation. Give the one that the dry run returned.", e);
+        }
+    }
+
+    /** The time from which ages are measured. */
+    long now() {
+        return now;
+    }
+
+    long count() {
+        return count;
+    }
+
+    void countOne() {
+        count++;
+    }
+
+    boolean isCounting() {
+        return counting;
+    }
+
+    void finishCounting() {
+        counting = false;
+    }
+
+    boolean admitsArrival(long arrival) {
+        lastArrival = counting ? Math.max(lastArrival, arrival) : lastArrival;
+        return arrival <= lastArrival;
+    }
+
+    boolean admits(Failure failure) {
+        return switch (failure.place()) {
+            case DEAD_LETTER -> admitsArrival(failure.kept().message().arrival());
+            case SKIPPED -> admitsSkipped(failure.id().getMostSignificantBits());
+            // A repair of parked groups meets no messages, so the time of parking can stand for the arrival.
+            case PARKED -> admitsArrival(failure.kept().at());
+        };
+    }
+
+    private boolean admitsSkipped(long id) {
+        lastSkipped = counting ? id : lastSkipped;
+        return Long.compareUnsigned(id, lastSkipped) <= 0;
+    }
+
+    @Override
+    public String toString() {
+        return LongStream.of(now, count, lastArrival, lastSkipped).mapToObj(part -> Long.toUnsignedString(part, Character.MAX_RADIX)).collect(Collectors.joining("-"));
+    }
+}

@@ -1,0 +1,123 @@
+package dev.parley.engine.repair;
+
+import java.util.ArrayDeque;
+import dev.parley.BrokerException;
+import dev.parley.admin.BulkRepair;
+import java.util.Deque;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.parley.engine.model.SharedGroups;
+import dev.parley.engine.transaction.Statements;
+import java.util.stream.Stream;
+import dev.parley.engine.transaction.Transaction;
+import dev.parley.engine.transaction.Transactions;
+import java.util.UUID;
+import dev.parley.engine.work.UnitOfWork;
+
+/** Commits the steps of one bulk repair, a few at a time and in their order. For one thread. */
+final class RepairBatches {
+
+    /** Few enough that readers hardly wait, and that PostgreSQL keeps the locks' subtransactions in memory. */
+    static final int STEPS_PER_TRANSACTION = 50;
+
+    private static final long BYTES_PER_TRANSACTION = 8 << 20;
+    private static final Duration WAIT = Duration.ofSeconds(2);
+
+    /** A step may need several groups, and find another of them busy each time. */
+    private static final int WAITS_PER_STEP = 5;
+
+    /** After this many waits in vain, a run leaves a locked group at once. */
+    private static final int MOST_TIMEOUTS = 10;
+
+    /** Every transaction that takes a failed message holds this, so two operators cannot both take one, or swap two. */
+    private static final UUID LOCK = SharedGroups.of(0, "repairs");
+
+    private final Transactions transactions;
+    private final RepairLog.Entry entry;
+    private final RepairTally tally;
+    private final Deque<RepairStep> pending = new ArrayDeque<>();
+    private long committed;
+    private long bytes;
+    private @Nullable UUID busy;
+    private int waits;
+    private int timeouts;
+
+    RepairBatches(Transactions transactions, RepairLog.Entry entry, RepairTally tally) {
+        this.transactions = transactions;
+        this.entry = entry;
+        this.tally = tally;
+    }
+
+    static void lockOutOtherOperators(UnitOfWork unit) {
+        unit.group(LOCK);
+    }
+
+    void run(Stream<RepairStep> steps) {
+        try {
+            steps.forEach(step -> {
+                pending.add(step);
+                bytes += step.size();
+                if (pending.size() == STEPS_PER_TRANSACTION || bytes >= BYTES_PER_TRANSACTION) {
+                    commitPending();
+                }
+            });
+            commitPending();
+        } finally {
+            if (committed > 0) {
+                entry.finish(committed);
+            }
+        }
+    }
+
+    private void commitPending() {
+        while (!pending.isEmpty()) {
+            committed = transactions.runAlone(this::applyUntilBusy);
+            tally.report();
+        }
+        bytes = 0;
+    }
+
+    /** It waits for a group only while it holds nothing, so that it cannot deadlock with an application. */
+    private long applyUntilBusy(Statements statements) {
+        UnitOfWork unit = statements.unit();
+        if (busy != null && unit.group(busy, WAIT).isEmpty()) {
+            timeouts++;
+            waits = WAITS_PER_STEP;
+        }
+        busy = null;
+        lockOutOtherOperators(unit);
+        while (!pending.isEmpty() && busy == null) {
+            applyNext(statements);
+        }
+        if (tally.done() > committed) {
+            entry.write(unit, tally.done());
+        }
+        return tally.done();
+    }
+
+    private void applyNext(Statements statements) {
+        RepairStep step = pending.getFirst();
+        Outcome outcome = outcomeOf(step, statements);
+        if (outcome instanceof Outcome.Busy locked && waits++ < WAITS_PER_STEP && timeouts < MOST_TIMEOUTS) {
+            busy = locked.group();
+            return;
+        }
+        tally.add(step, outcome instanceof Outcome.Busy ? new Outcome.Left(BulkRepair.Obstacle.LOCKED, "Its group is locked.") : outcome);
+        pending.removeFirst();
+        waits = 0;
+    }
+
+    private Outcome outcomeOf(RepairStep step, Statements statements) {
+        UnitOfWork unit = statements.unit();
+        Optional<Outcome.Left> obstacle = tally.heldBack(step).or(() -> step.obstacle(unit.store(), unit.catalog()));
+        try {
+            return obstacle.isPresent() ? obstacle.get() : step.apply(statements);
+        } catch (BrokerException e) {
+            if (Transaction.isRolledBackBy(e) || (e.errorNumber() >= BrokerException.STORE_FAILED && e.errorNumber() != BrokerException.QUEUE_FULL)) {
+                throw e;
+            }
+            return new Outcome.Left(e.errorNumber() == BrokerException.QUEUE_FULL ? BulkRepair.Obstacle.QUEUE_FULL : BulkRepair.Obstacle.REFUSED, String.valueOf(e.getMessage()));
+        }
+    }
+}

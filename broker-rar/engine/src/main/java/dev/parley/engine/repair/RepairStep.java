@@ -1,0 +1,33 @@
+package dev.parley.engine.repair;
+
+import dev.parley.BrokerException;
+import dev.parley.engine.catalog.Catalog;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.store.StoreTransaction;
+
+/** What a bulk repair does to one message or group. */
+interface RepairStep {
+
+    /** The name of the service that gets or loses the message. */
+    String service();
+
+    /** The steps of one service that give the same name must stay in order. Null for a step that has no order. */
+    @Nullable String group();
+
+    /** How many bytes of a body it reads. */
+    long size();
+
+    /** What can be told to stand in its way without a lock. */
+    default Optional<Outcome.Left> obstacle(StoreTransaction store, Catalog catalog) {
+        return Optional.empty();
+    }
+
+    /**
+     * Takes its locks without waiting, checks that the message is still there, and repairs it.
+     *
+     * @throws BrokerException if a send is refused, which has changed nothing
+     */
+    Outcome apply(Statements statements);
+}
