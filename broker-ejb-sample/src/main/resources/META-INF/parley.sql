@@ -20,7 +20,9 @@ CREATE CONTRACT [//shop/Charging] (
 -- So a message that fails is tried again for as long as it takes, at most two seconds apart, and does not disable its queue.
 CREATE QUEUE OrderQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF, MAX_BACKOFF = 2000);
 CREATE QUEUE InventoryQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF, MAX_BACKOFF = 2000);
-CREATE QUEUE PaymentQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF, MAX_BACKOFF = 2000);
+
+-- A payment that still fails after about five minutes is parked, until an operator retries it.
+CREATE QUEUE PaymentQueue WITH POISON_MESSAGE_HANDLING (ACTION = PARK, MAX_ATTEMPTS = 150, MAX_BACKOFF = 2000);
 
 CREATE SERVICE [//shop/Orders] ON QUEUE OrderQueue;
 CREATE SERVICE [//shop/Inventory] ON QUEUE InventoryQueue ([//shop/Reserving]);

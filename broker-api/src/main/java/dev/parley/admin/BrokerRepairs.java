@@ -44,7 +44,6 @@ public interface BrokerRepairs {
      */
     UUID resend(UUID id, byte[] file, boolean oneWay);
 
-
     /**
      * Gives a parked group back to its readers, with a full set of attempts.
      *

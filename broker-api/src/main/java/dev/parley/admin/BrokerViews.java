@@ -1,10 +1,9 @@
 package dev.parley.admin;
 
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.UUID;
-
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Service Broker's catalog views, typed. They show what is committed, and take no lock. Thread-safe. */
 public interface BrokerViews {

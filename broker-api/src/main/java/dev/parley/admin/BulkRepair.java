@@ -1,9 +1,9 @@
 package dev.parley.admin;
 
-import java.util.function.Consumer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Replays, moves or destroys many messages, or retries many parked groups. Immutable.

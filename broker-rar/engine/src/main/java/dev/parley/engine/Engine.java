@@ -1,7 +1,5 @@
 package dev.parley.engine;
 
-import dev.parley.engine.repair.RepairLog;
-
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.engine.catalog.edit.Draft;
 import dev.parley.engine.inspect.BrokerInspector;
@@ -43,6 +41,7 @@ import dev.parley.engine.remote.TransmitterLease;
 import dev.parley.engine.remote.endpoint.TransportTransactions;
 import dev.parley.engine.remote.inbound.InboundChecks;
 import dev.parley.engine.repair.BulkRun;
+import dev.parley.engine.repair.RepairLog;
 import dev.parley.engine.repair.Repairs;
 import dev.parley.engine.search.SearchPositions;
 import dev.parley.engine.security.Callers;
@@ -356,7 +355,13 @@ public final class Engine implements AutoCloseable {
     }
 
     public BrokerRepairs repairs() {
-        return new Repairs(transactions, reads, catalogs, clock, holders, heuristics(),
+        return new Repairs(
+                transactions,
+                reads,
+                catalogs,
+                clock,
+                holders,
+                heuristics(),
                 (request, log) -> new BulkRun(request, transactions, reads, views(), catalogs, clock, readership, log),
                 new RepairLog(this::runOwn, reads, RepairLog.UNNAMED));
     }

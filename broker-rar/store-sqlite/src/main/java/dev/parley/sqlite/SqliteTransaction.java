@@ -1,6 +1,5 @@
 package dev.parley.sqlite;
 
-
 import dev.parley.BrokerException;
 import dev.parley.engine.listing.Listing;
 import dev.parley.engine.listing.ListingChanges;

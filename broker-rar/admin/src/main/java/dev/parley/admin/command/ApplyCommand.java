@@ -1,5 +1,6 @@
 package dev.parley.admin.command;
 
+import dev.parley.admin.option.ScriptOptions;
 import dev.parley.admin.socket.ReadsScripts;
 import dev.parley.admin.terminal.ScriptFiles;
 import dev.parley.admin.terminal.Terminal;

@@ -72,9 +72,13 @@ public final class Commands {
                 .addSubcommand(new ShellCommand(terminal))
                 .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new ExportCommand(terminal))
-                .addSubcommand(new DiagnoseCommand(terminal));
+                .addSubcommand(new DiagnoseCommand(terminal))
+                .addSubcommand(new FailuresCommand(terminal));
         RepairCommand.all(terminal).forEach(line::addSubcommand);
-        return line.addSubcommand(new BackupCommand(terminal))
+        return line.addSubcommand(new BodyCommand.Save(terminal))
+                .addSubcommand(new BodyCommand.Resend(terminal))
+                .addSubcommand(new FailuresCommand.Log(terminal))
+                .addSubcommand(new BackupCommand(terminal))
                 .addSubcommand(new RestoreCommand(terminal))
                 .addSubcommand(new CopyCommand(terminal))
                 .addSubcommand(new MigrateCommand(terminal))

@@ -2,13 +2,14 @@ package dev.parley.admin.command;
 
 import dev.parley.admin.diagnosis.Diagnosis;
 import dev.parley.admin.diagnosis.Finding;
+import dev.parley.admin.option.DurationConverter;
+import dev.parley.admin.option.FormatOptions;
 import dev.parley.admin.terminal.JsonResultWriter;
 import dev.parley.admin.terminal.Terminal;
 import dev.parley.engine.inspect.BrokerInspector;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -27,11 +28,6 @@ import picocli.CommandLine.Option;
             "  diagnose --store data --from Web --to Orders --contract Ordering"
         })
 final class DiagnoseCommand implements Callable<Integer> {
-
-    /**
-     * Control characters, which a terminal could execute. Findings quote bodies and exceptions, which are not trusted.
-     */
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
     /** The options that name the two services of a dialog whose path is to be checked. */
     static final class Ends {
@@ -120,7 +116,7 @@ final class DiagnoseCommand implements Callable<Integer> {
                                 .collect(Collectors.joining()),
                         label,
                         finding.remedy());
-        return CONTROL.matcher(text).replaceAll("\uFFFD");
+        return Terminal.printable(text);
     }
 
     private static String json(Finding finding) {

@@ -4,10 +4,14 @@ import dev.parley.BrokerException;
 import dev.parley.DialogState;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BulkEnd;
+import dev.parley.admin.option.DurationConverter;
+import dev.parley.admin.option.ErrorOptions;
+import dev.parley.admin.terminal.ProgressLines;
 import dev.parley.admin.terminal.Terminal;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,8 +27,6 @@ import picocli.CommandLine.TypeConversionException;
                 "Ends the dialogs in some states, a few at a time, while readers carry on. With --error or --description they end WITH ERROR. It can be stopped and run again.",
         footer = {"%nExample:", "  end-dialogs --store data --state DI,ER --service Web --older-than 7d --dry-run"})
 final class EndDialogsCommand extends RepairCommand {
-
-    private static final long REPORT_NANOS = Duration.ofSeconds(1).toNanos();
 
     /** Takes a state's code or its name. */
     static final class States implements ITypeConverter<DialogState> {
@@ -72,8 +74,6 @@ final class EndDialogsCommand extends RepairCommand {
     @Option(names = "--dry-run", description = "Counts them, and changes nothing.")
     private boolean dryRun;
 
-    private long reportedAt = System.nanoTime();
-
     EndDialogsCommand(Terminal terminal) {
         super(terminal);
     }
@@ -90,7 +90,9 @@ final class EndDialogsCommand extends RepairCommand {
         bulk = error.isGiven() ? bulk.withError(error.code(), error.description()) : bulk;
         bulk = cleanup ? bulk.withCleanup() : bulk;
         bulk = discard ? bulk.discardingMessages() : bulk;
-        BulkEnd.Progress done = dryRun ? bulk.dryRun(this::report) : bulk.run(this::report);
+        ProgressLines lines = new ProgressLines(terminal);
+        Consumer<BulkEnd.Progress> report = progress -> lines.report(tally(progress));
+        BulkEnd.Progress done = dryRun ? bulk.dryRun(report) : bulk.run(report);
         return tally(done) + "."
                 + (discard ? (dryRun ? "\nWould discard " : "\nDiscarded ") + done.discarded() + " messages." : "")
                 + (done.spared() == 0
@@ -100,17 +102,6 @@ final class EndDialogsCommand extends RepairCommand {
                 + (done.locked() == 0
                         ? ""
                         : "\nPassed over " + done.locked() + " in locked groups: run it again for those.");
-    }
-
-    /**
-     * Reports on standard output on purpose. When a broker runs the command, a failed write is how it learns that the
-     * operator has pressed Ctrl-C.
-     */
-    private void report(BulkEnd.Progress progress) {
-        if (System.nanoTime() - reportedAt >= REPORT_NANOS) {
-            reportedAt = System.nanoTime();
-            terminal.println(tally(progress) + " so far.");
-        }
     }
 
     private String tally(BulkEnd.Progress progress) {

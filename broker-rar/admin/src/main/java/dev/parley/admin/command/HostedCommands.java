@@ -21,9 +21,9 @@ public record HostedCommands(ManagedBroker broker, Settings settings) implements
             return;
         }
         Frame command = client.receive();
-        RemoteClientEnvironment environment = new RemoteClientEnvironment(client, command.word(0));
+        RemoteClientEnvironment environment = new RemoteClientEnvironment(client, command.word(0), command.word(2));
         Terminal terminal = environment.terminal(Boolean.parseBoolean(command.word(1)));
-        List<String> arguments = command.words().subList(2, command.words().size());
+        List<String> arguments = command.words().subList(3, command.words().size());
         int status = new Commands(terminal, this).execute(arguments);
         terminal.err().flush();
         client.send(new Frame(CommandProtocol.EXIT, String.valueOf(status)));

@@ -1,6 +1,7 @@
 package dev.parley.admin.command;
 
 import dev.parley.admin.BrokerRepairs;
+import dev.parley.admin.terminal.Terminal;
 import dev.parley.engine.Engine;
 import dev.parley.engine.catalog.Definitions;
 import dev.parley.engine.inspect.BrokerInspector;
@@ -26,6 +27,14 @@ public final class ManagedBroker {
 
     public BrokerRepairs repairs() {
         return engine.repairs();
+    }
+
+    BrokerRepairs repairsBy(Terminal terminal) {
+        return repairs().by("user " + terminal.environment().user() + " on the command line");
+    }
+
+    int maxBodySize() {
+        return engine.limits().maxBodySize();
     }
 
     ScriptSession openSession(SessionOutput output) {

@@ -2,6 +2,7 @@ package dev.parley.admin.command;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.BrokerRepairs;
+import dev.parley.admin.option.ErrorOptions;
 import dev.parley.admin.terminal.Terminal;
 import java.util.List;
 import java.util.UUID;
@@ -26,7 +27,11 @@ abstract class RepairCommand implements Runnable {
     static List<RepairCommand> all(Terminal terminal) {
         return List.of(
                 new EnableQueue(terminal),
-                new Retry(terminal),
+                new BulkCommand.Replay(terminal),
+                new BulkCommand.Move(terminal),
+                new BulkCommand.Purge(terminal),
+                new BulkCommand.Discard(terminal),
+                new BulkCommand.Retry(terminal),
                 new Skip(terminal),
                 new EndParked(terminal),
                 new EndDialogsCommand(terminal),
@@ -38,10 +43,15 @@ abstract class RepairCommand implements Runnable {
     /** Returns what to print. */
     abstract String apply(BrokerRepairs repairs);
 
+    /** What to print after that, for a repair that has more to say of the broker. */
+    String advice(ManagedBroker broker) {
+        return "";
+    }
+
     @Override
     public void run() {
         terminal.println(store.withExisting(broker -> {
-            String done = apply(broker.repairs());
+            String done = apply(broker.repairsBy(terminal)) + advice(broker);
             if (!broker.inspector().node().isMigrationWaiting()) {
                 broker.finishDueWork();
             }
@@ -87,19 +97,6 @@ abstract class RepairCommand implements Runnable {
         String apply(BrokerRepairs repairs) {
             repairs.enableQueue(queue);
             return "Queue " + queue + " is enabled.";
-        }
-    }
-
-    @Command(name = "retry", description = "Gives a parked group back to its readers, with a full set of attempts.")
-    static final class Retry extends OnGroup {
-        Retry(Terminal terminal) {
-            super(terminal);
-        }
-
-        @Override
-        String apply(BrokerRepairs repairs) {
-            repairs.retry(group);
-            return "Group " + group + " is back with its readers.";
         }
     }
 

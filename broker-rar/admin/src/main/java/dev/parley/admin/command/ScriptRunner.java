@@ -1,5 +1,7 @@
 package dev.parley.admin.command;
 
+import dev.parley.admin.option.FormatOptions;
+import dev.parley.admin.option.ScriptOptions;
 import dev.parley.admin.terminal.ScriptFiles;
 import dev.parley.admin.terminal.Terminal;
 import dev.parley.tsql.run.ScriptSession;

@@ -1,5 +1,7 @@
 package dev.parley.admin.command;
 
+import dev.parley.admin.option.FormatOptions;
+import dev.parley.admin.option.ScriptOptions;
 import dev.parley.admin.socket.ReadsScripts;
 import dev.parley.admin.terminal.InputLines;
 import dev.parley.admin.terminal.ScriptFiles;

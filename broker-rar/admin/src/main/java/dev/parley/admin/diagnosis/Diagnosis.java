@@ -86,6 +86,7 @@ public final class Diagnosis {
         List<Locks.Row> holders = broker.transactions().lockHolders();
         MetricsSnapshot figures = broker.metrics().snapshot(patience);
         return Stream.of(
+                        new FailureChecks(context).faults(),
                         new DisabledObjectChecks(context).faults(),
                         new SpaceChecks(figures, broker.node().storeDescription()).faults(),
                         new BacklogChecks(context, () -> holders).faults(),

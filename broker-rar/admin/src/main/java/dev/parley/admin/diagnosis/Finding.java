@@ -29,6 +29,8 @@ public interface Finding {
         DISK_FILLING,
         /** A poison message has had its group set aside. */
         GROUP_PARKED,
+        /** Dead letters or skipped messages wait for an operator. */
+        MESSAGES_SET_ASIDE,
         /** A message is rolled back again and again. */
         MESSAGE_FAILING,
         /** Messages wait in a queue that nothing reads. */

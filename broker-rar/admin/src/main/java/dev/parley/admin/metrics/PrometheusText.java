@@ -69,7 +69,9 @@ final class PrometheusText {
         snapshot.removals().forEach((reason, count) -> {
             if (reason == Removal.SET_ASIDE) {
                 counter("messages_set_aside", "Messages kept as skipped messages or dead letters", Labels.EMPTY, count);
-            } else if (reason.destroys()) { counter( "messages_destroyed",
+            } else if (reason.destroys()) {
+                counter(
+                        "messages_destroyed",
                         "Messages destroyed unreceived, by reason",
                         Labels.of("reason", reason.name()),
                         count);

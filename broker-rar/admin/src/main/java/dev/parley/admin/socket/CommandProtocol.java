@@ -15,7 +15,7 @@ public final class CommandProtocol {
     /** The protocol's number and Parley's version. */
     static final String HELLO = "hello";
 
-    /** The working directory, whether a person is typing, and the arguments. */
+    /** The working directory, whether a person is typing, the user's name, and the arguments. */
     static final String COMMAND = "command";
 
     // Frames from the broker that need no answer.

@@ -25,8 +25,10 @@ public final class RemoteClientEnvironment implements ClientEnvironment {
 
     private final SocketClient client;
     private final String directory;
+    private final String user;
 
-    public RemoteClientEnvironment(SocketClient client, String directory) {
+    public RemoteClientEnvironment(SocketClient client, String directory, String user) {
+        this.user = user;
         this.client = client;
         this.directory = directory;
     }
@@ -42,6 +44,11 @@ public final class RemoteClientEnvironment implements ClientEnvironment {
     @Override
     public @Nullable String variable(String name) {
         return ask(CommandProtocol.VARIABLE, name).stream().findFirst().orElse(null);
+    }
+
+    @Override
+    public String user() {
+        return user;
     }
 
     @Override

@@ -36,8 +36,10 @@ public final class RemoteCommand {
     public int to(FrameChannel broker) {
         try (broker) {
             requireSameProtocol(greet(broker));
-            List<String> command = new ArrayList<>(
-                    List.of(Path.of("").toAbsolutePath().toString(), String.valueOf(terminal.interactive())));
+            List<String> command = new ArrayList<>(List.of(
+                    Path.of("").toAbsolutePath().toString(),
+                    String.valueOf(terminal.interactive()),
+                    terminal.environment().user()));
             command.addAll(arguments);
             broker.send(new Frame(CommandProtocol.COMMAND, command));
             return answerRequests(broker);

@@ -14,6 +14,9 @@ public interface ClientEnvironment extends ScriptEnvironment {
     /** Opens standard input, once, as {@link TextFiles#reader} does. */
     Reader input(Charset unmarked) throws IOException;
 
+    /** The user's name in the operating system. */
+    String user();
+
     /** As {@link ScriptFiles#text}. */
     String script(String file, Charset unmarked);
 
@@ -26,6 +29,11 @@ public interface ClientEnvironment extends ScriptEnvironment {
         @Override
         public Reader input(Charset unmarked) throws IOException {
             return TextFiles.reader(in, unmarked);
+        }
+
+        @Override
+        public String user() {
+            return System.getProperty("user.name", "?");
         }
 
         @Override

@@ -11,6 +11,8 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The standard streams and the environment of the user who gave a command. Output is UTF-8, whatever the locale.
@@ -18,6 +20,9 @@ import java.io.Writer;
  * @param interactive whether a person is typing
  */
 public record Terminal(Writer out, PrintWriter err, boolean interactive, ClientEnvironment environment) {
+
+    private static final int BLOCK = 8192;
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
     /** Something to write to standard output. */
     public interface Text {
@@ -30,6 +35,11 @@ public record Terminal(Writer out, PrintWriter err, boolean interactive, ClientE
                 new PrintWriter(new OutputStreamWriter(err, UTF_8), true),
                 interactive,
                 new ClientEnvironment.Own(in));
+    }
+
+    /** Replaces the control characters, which a terminal could execute. For text that quotes a body or an exception. */
+    public static String printable(String text) {
+        return CONTROL.matcher(text).replaceAll("\uFFFD");
     }
 
     /** Writes and flushes. */
@@ -45,6 +55,22 @@ public record Terminal(Writer out, PrintWriter err, boolean interactive, ClientE
 
     public void println(String line) {
         write(writer -> writer.append(line).append('\n'));
+    }
+
+    /** Prints lines that may quote what applications have sent, and returns their number. */
+    public int printAll(Stream<String> lines) {
+        // Each flush waits for a remote client, so the lines go in blocks.
+        StringBuilder block = new StringBuilder();
+        int count = lines.mapToInt(line -> {
+                    if (block.append(printable(line)).append('\n').length() >= BLOCK) {
+                        write(writer -> writer.append(block));
+                        block.setLength(0);
+                    }
+                    return 1;
+                })
+                .sum();
+        write(writer -> writer.append(block));
+        return count;
     }
 
     public void report(BrokerException error) {

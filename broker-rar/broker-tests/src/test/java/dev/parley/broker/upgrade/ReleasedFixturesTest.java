@@ -26,16 +26,16 @@ class ReleasedFixturesTest {
             fff36a83e7d118c6947db7f7a139c4de382d1be2c78c7dc61f2cc7369915ae22  postgres-1-utf16/shop.sql.gz
             7aa058063b4e05ecfe39bd93ee6ec7fdb6c35d2808e571c571ae8050154c46b8  postgres-1/bank.db.gz
             82d9f0e7797c00b6049282e88f1617ae107f906780e56b56e2eb95bb805ed00e  postgres-1/shop.sql.gz
-            cd95aee861a96379fcb78fc7080c71d6bb48962938aedd223ad95fa21e1f5b00  postgres-2/bank.db.gz
-            8b60c695dc9148405dd325547bb35e48f28ffa6432aef4531ee81eb2be28e70f  postgres-2/shop.sql.gz
+            918992b6af7592736e19975a3f3651e7480dd2bc694a66526970a943a0e0f114  postgres-2/bank.db.gz
+            72892a60b9210c7ac465831c4ae5474b139645303c9aee2af06df775abca8983  postgres-2/shop.sql.gz
             883f7728588358db4c6e67b83821c84740bc8e5fd92e3405635f4cf294d24356  sqlite-1-edges/bank.db.gz
             460f6b256f217bf17d9191b72a60b69c2cee35418590bb83dc8c184e85279057  sqlite-1-edges/shop.db.gz
             1614e09d4aee17f44a59b2e50bb42af6b1fb4c9f20b10e62854b471d7111d3e2  sqlite-1-utf16/bank.db.gz
             4c3650421fdf118b390576208da21b7b2c7e089baeb163c53c593018dbd4dc8a  sqlite-1-utf16/shop.db.gz
             8b89b09086b156c033f1ee4924db8c8758f9dd11cc2a0a0db6487ddd33b4e343  sqlite-1/bank.db.gz
             5b0b4458d9b2a2737f67430bc157a4cbc549eaebce95973f76001f76d3840178  sqlite-1/shop.db.gz
-            a2df986520939a9548171ec3c0769f47dba15b1b49b35ebdea5d90ff9143a95d  sqlite-2/bank.db.gz
-            9c94eaaf917991d54911a097b1a7af10f5de3e93429813a92ab18e4fdb68ddb4  sqlite-2/shop.db.gz
+            049aa4103de9faa263a6cafabb1f4f8442863b00263f89e8feaa9759cda7c560  sqlite-2/bank.db.gz
+            8e5f0a9c0892177e5801983aad02f0066d465a726a33f361e03cf497b3602b02  sqlite-2/shop.db.gz
             """;
 
     @Test

@@ -46,16 +46,8 @@ class AccountingTest extends RemovalTest {
                         SkippedMessage::rootCause)
                 .containsExactly(
                         tuple("poison", SetAsideReason.POISON, 1, "java.sql.SQLException: no such column"),
-                        tuple(
-                                "b",
-                                SetAsideReason.UNREAD,
-                                0,
-                                "Message 0 of its dialog failed: java.sql.SQLException: no such column"),
-                        tuple(
-                                "c",
-                                SetAsideReason.UNREAD,
-                                0,
-                                "Message 0 of its dialog failed: java.sql.SQLException: no such column"));
+                        tuple("b", SetAsideReason.UNREAD, 0, "java.sql.SQLException: no such column"),
+                        tuple("c", SetAsideReason.UNREAD, 0, "java.sql.SQLException: no such column"));
         assertThat(receiveSoon("ClientQueue")).containsExactly("ERROR -40010");
         client.end();
         awaitNoEndpoints();

@@ -1,7 +1,5 @@
 package dev.parley.engine.dialog;
 
-import dev.parley.engine.removal.Addressee;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
@@ -14,6 +12,7 @@ import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;

@@ -1,7 +1,5 @@
 package dev.parley.engine.dialog;
 
-import dev.parley.engine.removal.Addressee;
-
 import dev.parley.MessageKind;
 import dev.parley.engine.message.Delays;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -9,6 +7,7 @@ import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.store.Budget;

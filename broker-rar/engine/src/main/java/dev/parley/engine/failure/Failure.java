@@ -1,15 +1,16 @@
 package dev.parley.engine.failure;
 
-import dev.parley.engine.removal.DeadLetter;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.parley.admin.FailedMessage;
+import dev.parley.engine.message.Received;
+import dev.parley.engine.removal.DeadLetter;
+import dev.parley.engine.removal.SetAsideMessage;
+import dev.parley.engine.selector.MessageFields;
 import java.time.Instant;
 import java.util.Map;
-import dev.parley.engine.selector.MessageFields;
 import java.util.Optional;
-import dev.parley.engine.message.Received;
-import dev.parley.engine.removal.SetAsideMessage;
 import java.util.UUID;
-import static java.util.Objects.requireNonNullElse;
 
 /** A dead letter, a skipped message or a parked group's poison message. Its body has not been read. */
 public record Failure(Place place, SetAsideMessage kept, Optional<String> queue, long size) implements FailedMessage {
@@ -51,7 +52,8 @@ public record Failure(Place place, SetAsideMessage kept, Optional<String> queue,
 
     /** What a selector sees: the original message's fields, and the headers of a dead letter. */
     public Map<String, Object> fields() {
-        Map<String, Object> fields = MessageFields.of(new Received(kept.facts(), requireNonNullElse(kept.addressee().group(), kept.dialog()), kept.message()));
+        Map<String, Object> fields = MessageFields.of(new Received(
+                kept.facts(), requireNonNullElse(kept.addressee().group(), kept.dialog()), kept.message()));
         fields.putAll(DeadLetter.headersOf(kept));
         return fields;
     }

@@ -1,36 +1,36 @@
 package dev.parley.engine.failure;
 
-import dev.parley.engine.removal.Addressee;
-import java.util.ArrayDeque;
-import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.model.Content;
-import dev.parley.engine.removal.DeadLetter;
-import java.util.Deque;
-import dev.parley.engine.message.DialogFacts;
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.Validation;
 import dev.parley.admin.FailedMessage;
-import java.util.Iterator;
-import java.util.function.LongFunction;
-import dev.parley.engine.mailbox.Mailbox;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.parley.engine.poison.Parking;
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Priority;
 import dev.parley.engine.catalog.object.Service;
-import java.util.Set;
-import dev.parley.engine.removal.SetAsideMessage;
-import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.table.SetAsideRow;
-import dev.parley.engine.node.StoreReads;
-import dev.parley.engine.store.StoreViews;
-import java.util.stream.Stream;
+import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.SystemMessages;
-import dev.parley.engine.table.Tables;
-import dev.parley.Validation;
-import static java.util.Objects.requireNonNull;
-
+import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.poison.Parking;
+import dev.parley.engine.removal.Addressee;
+import dev.parley.engine.removal.DeadLetter;
+import dev.parley.engine.removal.SetAsideMessage;
+import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoreViews.Placed;
+import dev.parley.engine.table.SetAsideRow;
+import dev.parley.engine.table.Tables;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the failed messages without their bodies, with no lock and in bounded memory. */
 public record FailureReader(StoreReads reads, Catalog catalog) {
@@ -41,14 +41,22 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
     public Stream<Failure> unresolved(long limit) {
         return Stream.concat(
                 parked().limit(limit),
-                Stream.concat(skipped().filter(failure -> failure.kept().reason() != SetAsideReason.CORRECTED).limit(limit), deadLetters().limit(limit)));
+                Stream.concat(
+                        skipped()
+                                .filter(failure -> failure.kept().reason() != SetAsideReason.CORRECTED)
+                                .limit(limit),
+                        deadLetters().limit(limit)));
     }
 
     /** Their messages have no headers and no conversation id: see {@link #withHeaders}. */
     public Stream<Failure> parked() {
         return reads.rows(Tables.PARKED_GROUP).map(row -> {
             DialogFacts facts = DialogFacts.ofPost(row.dialog(), row.service());
-            Message message = new Message(row.sequenceNumber(), new Message.Label(SystemMessages.kindOf(row.type()), row.type(), Validation.NONE), Content.EMPTY, row.parkedAt());
+            Message message = new Message(
+                    row.sequenceNumber(),
+                    new Message.Label(SystemMessages.kindOf(row.type()), row.type(), Validation.NONE),
+                    Content.EMPTY,
+                    row.parkedAt());
             SetAsideMessage poison = new SetAsideMessage(
                     new Parking(row).messageId(),
                     new Addressee(facts, row.id(), Priority.DEFAULT_LEVEL),
@@ -65,15 +73,30 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
         SetAsideMessage poison = parked.kept();
         return new MessageLookup(reads, catalog)
                 .waiting(poison.dialog(), poison.sequenceNumber(), false)
-                .map(found -> new SetAsideMessage(poison.id(), found.addressee(), found.message(), poison.at(), poison.reason(), poison.rootCause()))
+                .map(found -> new SetAsideMessage(
+                        poison.id(),
+                        found.addressee(),
+                        found.message(),
+                        poison.at(),
+                        poison.reason(),
+                        poison.rootCause()))
                 .map(found -> failure(FailedMessage.Place.PARKED, found, 0))
                 .orElse(parked);
     }
 
     /** In the order in which they were set aside. */
     public Stream<Failure> skipped() {
-        return QueueMessages.<StoreViews.Bodiless<SetAsideRow>>pages(last -> reads.views().rowsWithoutBodies(Tables.SET_ASIDE, last == null ? null : last.row().id(), PAGE))
-                .map(found -> failure(FailedMessage.Place.SKIPPED, SetAsideMessage.of(found.row(), Content.unloaded(found.bodySize(), found.row().envelope())), found.bodySize()));
+        return QueueMessages.<StoreViews.Bodiless<SetAsideRow>>pages(last -> reads.views()
+                        .rowsWithoutBodies(
+                                Tables.SET_ASIDE,
+                                last == null ? null : last.row().id(),
+                                PAGE))
+                .map(found -> failure(
+                        FailedMessage.Place.SKIPPED,
+                        SetAsideMessage.of(
+                                found.row(),
+                                Content.unloaded(found.bodySize(), found.row().envelope())),
+                        found.bodySize()));
     }
 
     /** In no useful order. */
@@ -91,26 +114,48 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
             }
             return !next.isEmpty() && next.getFirst().kept().at() <= time ? next.removeFirst() : null;
         };
-        LongFunction<Stream<Failure>> allBy = time -> Stream.generate(() -> Optional.ofNullable(skippedBy.apply(time))).takeWhile(Optional::isPresent).map(Optional::orElseThrow);
+        LongFunction<Stream<Failure>> allBy = time -> Stream.generate(() -> Optional.ofNullable(skippedBy.apply(time)))
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow);
         return Stream.concat(
-                letters().plainInOrder().map(this::deadLetter).flatMap(letter -> Stream.concat(allBy.apply(letter.kept().at()), Stream.of(letter))),
+                letters()
+                        .plainInOrder()
+                        .map(this::deadLetter)
+                        .flatMap(letter ->
+                                Stream.concat(allBy.apply(letter.kept().at()), Stream.of(letter))),
                 allBy.apply(Long.MAX_VALUE));
     }
 
     /** The service or mailbox that has this name. */
     public static Optional<Integer> idOf(Catalog catalog, String name) {
-        return catalog.services().find(name).map(Service::id).or(() -> catalog.mailboxes().find(name).map(Mailbox::id));
+        return catalog.services()
+                .find(name)
+                .map(Service::id)
+                .or(() -> catalog.mailboxes().find(name).map(Mailbox::id));
     }
 
     private QueueMessages letters() {
-        return new QueueMessages(reads, catalog.services().find(PoisonHandling.DEAD_LETTERS).map(service -> Set.of(service.id())).orElse(Set.of()));
+        return new QueueMessages(
+                reads,
+                catalog.services()
+                        .find(PoisonHandling.DEAD_LETTERS)
+                        .map(service -> Set.of(service.id()))
+                        .orElse(Set.of()));
     }
 
     private Failure deadLetter(Placed letter) {
-        return failure(FailedMessage.Place.DEAD_LETTER, DeadLetter.read(requireNonNull(letter.dialog().plain()), letter.message()), letter.size());
+        return failure(
+                FailedMessage.Place.DEAD_LETTER,
+                DeadLetter.read(requireNonNull(letter.dialog().plain()), letter.message()),
+                letter.size());
     }
 
     private Failure failure(FailedMessage.Place place, SetAsideMessage kept, long size) {
-        return new Failure(place, kept, idOf(catalog, kept.service()).map(service -> catalog.queueOf(service).name().toString()), size);
+        return new Failure(
+                place,
+                kept,
+                idOf(catalog, kept.service())
+                        .map(service -> catalog.queueOf(service).name().toString()),
+                size);
     }
 }

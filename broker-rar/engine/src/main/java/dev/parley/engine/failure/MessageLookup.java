@@ -1,28 +1,28 @@
 package dev.parley.engine.failure;
 
-import dev.parley.engine.removal.Addressee;
-import dev.parley.engine.store.Budget;
-import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.engine.removal.DeadLetter;
-import dev.parley.admin.FailedMessage;
-import dev.parley.engine.model.MessageBox;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.parley.engine.poison.Parking;
-import dev.parley.engine.model.PlainMessage;
-import dev.parley.engine.catalog.object.PoisonHandling;
-import dev.parley.engine.remote.endpoint.RemoteEndpoint;
-import dev.parley.engine.removal.SetAsideMessage;
-import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.model.Span;
-import dev.parley.engine.node.StoreReads;
-import dev.parley.engine.model.StoredDialog;
-import dev.parley.engine.table.Tables;
-import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.admin.FailedMessage;
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.PlainMessage;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.poison.Parking;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.removal.Addressee;
+import dev.parley.engine.removal.DeadLetter;
+import dev.parley.engine.removal.SetAsideMessage;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.table.Tables;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Finds one message by an id that an operator has. Takes no lock. */
 public record MessageLookup(StoreReads reads, Catalog catalog) {
@@ -46,12 +46,18 @@ public record MessageLookup(StoreReads reads, Catalog catalog) {
     Optional<SetAsideMessage> waiting(UUID handle, long sequence, boolean withBody) {
         Span span = new Span(MessageBox.QUEUE, handle, sequence, sequence);
         Budget budget = withBody ? Budget.of(1) : Budget.ofSmallBodies(1);
-        return reads.read(store -> store.peek(handle).flatMap(dialog -> store.messages(span, budget).stream().findFirst().map(message -> described(dialog, message))));
+        return reads.read(store -> store.peek(handle)
+                .flatMap(dialog ->
+                        store.messages(span, budget).stream().findFirst().map(message -> described(dialog, message))));
     }
 
     private Optional<Found> nextOf(StoredDialog dialog) {
         PlainMessage plain = dialog.plain();
-        Span unread = new Span(plain == null ? MessageBox.QUEUE : plain.box(), dialog.endpoint().handle(), 0, Long.MAX_VALUE);
+        Span unread = new Span(
+                plain == null ? MessageBox.QUEUE : plain.box(),
+                dialog.endpoint().handle(),
+                0,
+                Long.MAX_VALUE);
         boolean deadLetter = plain != null && catalog.nameOf(plain.service()).equals(PoisonHandling.DEAD_LETTERS);
         return reads.read(store -> store.messages(unread, Budget.of(1))).stream()
                 .filter(message -> !RemoteEndpoint.is(dialog))
@@ -63,6 +69,12 @@ public record MessageLookup(StoreReads reads, Catalog catalog) {
 
     private SetAsideMessage described(StoredDialog dialog, Message message) {
         ConversationEndpoint endpoint = dialog.endpoint();
-        return new SetAsideMessage(endpoint.handle(), Addressee.of(endpoint.terms(), endpoint.group(), catalog), message, message.failures().lastAt(), SetAsideReason.POISON, message.failures().rootCause());
+        return new SetAsideMessage(
+                endpoint.handle(),
+                Addressee.of(endpoint.terms(), endpoint.group(), catalog),
+                message,
+                message.failures().lastAt(),
+                SetAsideReason.POISON,
+                message.failures().rootCause());
     }
 }

@@ -1,22 +1,21 @@
 package dev.parley.engine.failure;
 
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Rank;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.Budget;
-import java.util.function.Function;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.store.StoreViews.Placed;
+import dev.parley.engine.table.Tables;
 import java.util.HashSet;
 import java.util.List;
-import dev.parley.engine.model.MessageBox;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.parley.engine.model.Rank;
 import java.util.Set;
-import dev.parley.engine.node.StoreReads;
-import dev.parley.engine.store.StoreViews;
-import java.util.stream.Stream;
-import dev.parley.engine.table.Tables;
 import java.util.TreeMap;
 import java.util.UUID;
-
-import dev.parley.engine.store.StoreViews.Placed;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The messages that wait for some services, without their bodies. They are read as they are needed, in bounded memory. */
 public record QueueMessages(StoreReads reads, Set<Integer> services) {
@@ -35,8 +34,10 @@ public record QueueMessages(StoreReads reads, Set<Integer> services) {
         // A repair can unpark a group, whose remaining messages must then not be listed again.
         Set<UUID> listed = new HashSet<>();
         Stream<Placed> parked = reads.rows(Tables.PARKED_GROUP).flatMap(group -> ofParkedGroup(group.id(), listed));
-        Stream<Placed> ready = pages(this::readyAfter).filter(placed -> !placed.dialog().parked() && !listed.contains(placed.dialog().endpoint().group()));
-        Stream<Placed> delayed = byHandle(new StoreViews.Filter(null, null, services), Set.of(MessageBox.DELAYED));
+        Stream<Placed> ready = pages(this::readyAfter)
+                .filter(placed -> !placed.dialog().parked()
+                        && !listed.contains(placed.dialog().endpoint().group()));
+        Stream<Placed> delayed = byHandle().filter(placed -> placed.box() == MessageBox.DELAYED);
         return Stream.concat(parked, Stream.concat(ready, delayed)).filter(QueueMessages::isPlain);
     }
 
@@ -53,12 +54,14 @@ public record QueueMessages(StoreReads reads, Set<Integer> services) {
         return pages(last -> {
             Rank after = last == null ? Rank.FIRST : last.rank();
             NavigableMap<Rank, Placed> first = new TreeMap<>();
-            byHandle(new StoreViews.Filter(null, group, services), QUEUED).filter(placed -> after.isBefore(placed.rank())).forEach(placed -> {
-                first.put(placed.rank(), placed);
-                if (first.size() > SORTED_AT_ONCE) {
-                    first.pollLastEntry();
-                }
-            });
+            byHandle(new StoreViews.Filter(null, group, services), QUEUED)
+                    .filter(placed -> after.isBefore(placed.rank()))
+                    .forEach(placed -> {
+                        first.put(placed.rank(), placed);
+                        if (first.size() > SORTED_AT_ONCE) {
+                            first.pollLastEntry();
+                        }
+                    });
             if (first.size() > 1) {
                 listed.add(group);
             }
@@ -67,14 +70,22 @@ public record QueueMessages(StoreReads reads, Set<Integer> services) {
     }
 
     private List<Placed> readyAfter(@Nullable Placed last) {
-        return services.isEmpty() ? List.of() : reads.read(store -> store.waiting(services, last == null ? Rank.FIRST : last.rank(), PAGE));
+        return services.isEmpty()
+                ? List.of()
+                : reads.read(store -> store.waiting(services, last == null ? Rank.FIRST : last.rank(), PAGE));
     }
 
     private Stream<Placed> byHandle(StoreViews.Filter filter, Set<MessageBox> boxes) {
         // To the store, no services would mean all.
         return services.isEmpty()
                 ? Stream.empty()
-                : pages(last -> reads.views().messages(filter, boxes, last == null ? StoreViews.Place.START : last.place(), Budget.of(PAGE), false));
+                : pages(last -> reads.views()
+                        .messages(
+                                filter,
+                                boxes,
+                                last == null ? StoreViews.Place.START : last.place(),
+                                Budget.of(PAGE),
+                                false));
     }
 
     /** Reads each page when it is reached, from the last row of the one before, until one is empty. */

@@ -1,7 +1,5 @@
 package dev.parley.engine.poison;
 
-import dev.parley.engine.removal.Addressee;
-
 import dev.parley.DialogError;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.object.PoisonHandling;
@@ -13,6 +11,7 @@ import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.removal.SetAsideMessage;
 import dev.parley.engine.request.Ending;
@@ -163,7 +162,12 @@ public final class Quarantine {
         SetAsideCause cause =
                 new SetAsideCause(SetAsideReason.POISON, message.failures().rootCause(), deadLetter);
         SetAsideMessage kept = new SetAsideMessage(
-                unit.newSetAsideId(), Addressee.of(terms, poison.dialog().group(), unit.catalog()), message, unit.now(), cause.reason(), cause.text());
+                unit.newSetAsideId(),
+                Addressee.of(terms, poison.dialog().group(), unit.catalog()),
+                message,
+                unit.now(),
+                cause.reason(),
+                cause.text());
         poison.dialog().consume(message);
         unit.removeAtCommit(removals -> removals.setAside(kept, deadLetter));
         return kept.id();

@@ -10,6 +10,7 @@ import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.PeerPolicy;
 import dev.parley.engine.link.Reachability;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.model.WaitReason;
 import dev.parley.engine.remote.endpoint.RemoteDialog;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.RemoteState;
@@ -18,7 +19,6 @@ import dev.parley.engine.remote.security.DialogCertificates;
 import dev.parley.engine.remote.security.DialogSecurity;
 import dev.parley.engine.remote.security.EndpointConfiguration;
 import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.model.WaitReason;
 import java.util.List;
 import java.util.Optional;
 

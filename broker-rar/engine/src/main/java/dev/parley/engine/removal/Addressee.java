@@ -1,10 +1,10 @@
 package dev.parley.engine.removal;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.message.DialogFacts;
-import org.jspecify.annotations.Nullable;
+import dev.parley.engine.model.ConversationEndpoint;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The side that a message was meant for, with all that a replay needs to know of it.

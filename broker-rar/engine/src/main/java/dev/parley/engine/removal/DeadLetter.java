@@ -1,23 +1,22 @@
 package dev.parley.engine.removal;
 
-import dev.parley.engine.model.Content;
+import dev.parley.MessageKind;
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Envelope;
-import java.util.function.Function;
-import dev.parley.engine.model.Handles;
 import dev.parley.engine.message.JmsHeaders;
+import dev.parley.engine.message.SystemMessages;
+import dev.parley.engine.model.Content;
+import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.Message;
+import dev.parley.engine.model.PlainMessage;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.parley.MessageKind;
 import java.util.Optional;
-import dev.parley.engine.model.PlainMessage;
 import java.util.Set;
-import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.message.SystemMessages;
 import java.util.UUID;
-
-import dev.parley.engine.model.Message;
-import dev.parley.engine.catalog.object.MessageType;
+import java.util.function.Function;
 
 /** A dead letter is the original message, with headers that say where it is from and why it was set aside. */
 public final class DeadLetter {
@@ -83,18 +82,40 @@ public final class DeadLetter {
     }
 
     /** Empty unless the headers are as the broker writes them. The first release passed on any that a sender had set. */
-    private static Optional<SetAsideMessage> described(PlainMessage plain, Message letter, Map<String, Object> headers) {
-        if (!(headers.get(SEQUENCE) instanceof Long sequence && headers.get(AT) instanceof Long at && headers.get(ATTEMPTS) instanceof Integer attempts)) {
+    private static Optional<SetAsideMessage> described(
+            PlainMessage plain, Message letter, Map<String, Object> headers) {
+        if (!(headers.get(SEQUENCE) instanceof Long sequence
+                && headers.get(AT) instanceof Long at
+                && headers.get(ATTEMPTS) instanceof Integer attempts)) {
             return Optional.empty();
         }
         Function<String, String> text = name -> String.valueOf(headers.get(name));
         try {
             UUID handle = UUID.fromString(text.apply(DIALOG));
             UUID conversation = UUID.fromString(text.apply(CONVERSATION));
-            DialogFacts facts = new DialogFacts(handle, conversation, handle.equals(Handles.of(conversation, true)), plain.origin(), text.apply(FAR_SERVICE), text.apply(CONTRACT));
+            DialogFacts facts = new DialogFacts(
+                    handle,
+                    conversation,
+                    handle.equals(Handles.of(conversation, true)),
+                    plain.origin(),
+                    text.apply(FAR_SERVICE),
+                    text.apply(CONTRACT));
             UUID group = headers.get(GROUP) instanceof String id ? UUID.fromString(id) : null;
-            Message original = new Message(sequence, labelOf(letter, letter.label().type()), original(letter.content()), letter.enqueuedAt(), letter.arrival(), new Message.Failures(attempts, at, null), Message.Deliveries.NONE);
-            return Optional.of(new SetAsideMessage(plain.handle(), new Addressee(facts, group, plain.priority()), original, at, SetAsideReason.valueOf(text.apply(REASON)), text.apply(CAUSE)));
+            Message original = new Message(
+                    sequence,
+                    labelOf(letter, letter.label().type()),
+                    original(letter.content()),
+                    letter.enqueuedAt(),
+                    letter.arrival(),
+                    new Message.Failures(attempts, at, null),
+                    Message.Deliveries.NONE);
+            return Optional.of(new SetAsideMessage(
+                    plain.handle(),
+                    new Addressee(facts, group, plain.priority()),
+                    original,
+                    at,
+                    SetAsideReason.valueOf(text.apply(REASON)),
+                    text.apply(CAUSE)));
         } catch (IllegalArgumentException notTheBrokers) {
             return Optional.empty();
         }
@@ -106,13 +127,27 @@ public final class DeadLetter {
         return new SetAsideMessage(
                 plain.handle(),
                 new Addressee(DialogFacts.ofPost(plain.handle(), plain.origin()), plain.group(), plain.priority()),
-                new Message(0, labelOf(letter, notice ? MessageType.ERROR.name() : letter.label().type()), letter.content(), letter.enqueuedAt(), letter.arrival(), letter.failures(), letter.deliveries()),
+                new Message(
+                        0,
+                        labelOf(
+                                letter,
+                                notice
+                                        ? MessageType.ERROR.name()
+                                        : letter.label().type()),
+                        letter.content(),
+                        letter.enqueuedAt(),
+                        letter.arrival(),
+                        letter.failures(),
+                        letter.deliveries()),
                 letter.enqueuedAt(),
                 notice ? SetAsideReason.UNHANDLED : SetAsideReason.POISON,
-                notice ? "A JMS consumer's dialog has failed with error " + headers.get("errorCode") + "." : "No cause is recorded.");
+                notice
+                        ? "A JMS consumer's dialog has failed with error " + headers.get("errorCode") + "."
+                        : "No cause is recorded.");
     }
 
     private static Message.Label labelOf(Message letter, String type) {
-        return new Message.Label(SystemMessages.kindOf(type), type, letter.label().validation());
+        return new Message.Label(
+                SystemMessages.kindOf(type), type, letter.label().validation());
     }
 }

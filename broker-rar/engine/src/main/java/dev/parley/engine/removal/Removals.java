@@ -58,8 +58,13 @@ public final class Removals {
     private long bytesLeft = BYTES_PER_COMMIT;
 
     public Removals(
-            StoreTransaction store, Changes changes, Catalogs catalogs, InstantSource clock, Supplier<UUID> ids, SetAsideIds setAsideIds) {
- this.setAsideIds = setAsideIds;
+            StoreTransaction store,
+            Changes changes,
+            Catalogs catalogs,
+            InstantSource clock,
+            Supplier<UUID> ids,
+            SetAsideIds setAsideIds) {
+        this.setAsideIds = setAsideIds;
         this.store = store;
         this.changes = changes;
         this.catalogs = catalogs;
@@ -214,7 +219,8 @@ public final class Removals {
     /** Sets a loaded message aside. Its stored copy, if it has one, must be removed by another method. */
     public void setAside(Message message, Addressee meantFor, SetAsideCause cause) {
         setAside(
-                new SetAsideMessage(setAsideIds.next(), meantFor, message, clock.millis(), cause.reason(), cause.text()),
+                new SetAsideMessage(
+                        setAsideIds.next(), meantFor, message, clock.millis(), cause.reason(), cause.text()),
                 cause.deadLetter());
     }
 
@@ -229,7 +235,12 @@ public final class Removals {
             // A dialog's dead letters share one group, which keeps their order for any number of readers.
             String group = kept.facts().isPlain() ? null : kept.dialog().toString();
             PlainSend send = new PlainSend(
-                    deadLetters.get().id(), kept.service(), group, kept.addressee().priority(), 0, ConversationEndpoint.NEVER);
+                    deadLetters.get().id(),
+                    kept.service(),
+                    group,
+                    kept.addressee().priority(),
+                    0,
+                    ConversationEndpoint.NEVER);
             changes.posted()
                     .add(send.toPost(DeadLetter.of(kept), catalog.reviews().forPlainMessages(), ids.get()));
             reached.add(send.service());

@@ -1,11 +1,11 @@
 package dev.parley.engine.removal;
 
-import org.jspecify.annotations.Nullable;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
-import java.util.function.Supplier;
 import dev.parley.engine.table.Tables;
 import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ids of the messages that one transaction sets aside. Each is above all that are stored, even if the clock has gone

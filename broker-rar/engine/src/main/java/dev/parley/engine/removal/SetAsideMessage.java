@@ -22,13 +22,16 @@ public record SetAsideMessage(
     public static SetAsideMessage of(SetAsideRow row, Content content) {
         return new SetAsideMessage(
                 row.id(),
-                new Addressee(new DialogFacts(
-                        row.dialog(),
-                        row.conversation(),
-                        row.initiator(),
-                        row.service(),
-                        row.farService(),
-                        row.contract()), row.groupId(), row.priority()),
+                new Addressee(
+                        new DialogFacts(
+                                row.dialog(),
+                                row.conversation(),
+                                row.initiator(),
+                                row.service(),
+                                row.farService(),
+                                row.contract()),
+                        row.groupId(),
+                        row.priority()),
                 new Message(
                         row.sequenceNumber(),
                         new Message.Label(row.kind(), row.type(), row.validation()),
@@ -58,7 +61,10 @@ public record SetAsideMessage(
                 facts().initiator(),
                 facts().service(),
                 facts().farService(),
-                facts().contract(), addressee.group(), addressee.priority(), message.sequence(),
+                facts().contract(),
+                addressee.group(),
+                addressee.priority(),
+                message.sequence(),
                 message.kind(),
                 type(),
                 validation(),

@@ -1,17 +1,17 @@
 package dev.parley.engine.repair;
 
-import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.admin.BulkRepair;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.node.Catalogs;
-import java.util.function.Consumer;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.transaction.Transactions;
 import java.time.Duration;
 import java.time.InstantSource;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.parley.engine.node.StoreReads;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.parley.engine.transaction.Transactions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bulk repair with its filters so far.
@@ -19,7 +19,17 @@ import dev.parley.engine.transaction.Transactions;
  * @param act completes the sentence "An operator has"
  * @param confirmation null unless the run is bound to an earlier count
  */
-record BulkRequest(Transactions transactions, StoreReads reads, Catalogs catalogs, InstantSource clock, RepairLog log, String act, Steps steps, Choice choice, @Nullable String confirmation) implements BulkRepair {
+record BulkRequest(
+        Transactions transactions,
+        StoreReads reads,
+        Catalogs catalogs,
+        InstantSource clock,
+        RepairLog log,
+        String act,
+        Steps steps,
+        Choice choice,
+        @Nullable String confirmation)
+        implements BulkRepair {
 
     /** Lists the steps of a repair. They need be in order only once the cutoff has been counted. */
     interface Steps {
@@ -53,7 +63,9 @@ record BulkRequest(Transactions transactions, StoreReads reads, Catalogs catalog
 
     @Override
     public BulkRepair asCounted(String counted) {
-        return with(choice, Cutoff.parse(ArgumentChecks.given(counted, "confirmation")).toString());
+        return with(
+                choice,
+                Cutoff.parse(ArgumentChecks.given(counted, "confirmation")).toString());
     }
 
     @Override
@@ -63,7 +75,8 @@ record BulkRequest(Transactions transactions, StoreReads reads, Catalogs catalog
         Catalog catalog = catalogs.latest();
         steps.list(catalog, choice, cutoff).forEach(step -> {
             cutoff.countOne();
-            Optional<Outcome.Left> obstacle = tally.heldBack(step).or(() -> reads.read(store -> step.obstacle(store, catalog)));
+            Optional<Outcome.Left> obstacle =
+                    tally.heldBack(step).or(() -> reads.read(store -> step.obstacle(store, catalog)));
             tally.add(step, obstacle.isPresent() ? obstacle.get() : Outcome.DONE);
             tally.reportWhileCounting();
         });
@@ -81,7 +94,8 @@ record BulkRequest(Transactions transactions, StoreReads reads, Catalogs catalog
             });
             cutoff.finishCounting();
         }
-        new RepairBatches(transactions, log.begin(act + choice.describe()), tally).run(steps.list(catalogs.latest(), choice, cutoff).limit(cutoff.count()));
+        new RepairBatches(transactions, log.begin(act + choice.describe()), tally)
+                .run(steps.list(catalogs.latest(), choice, cutoff).limit(cutoff.count()));
         return tally.progress();
     }
 

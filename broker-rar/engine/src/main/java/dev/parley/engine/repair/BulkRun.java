@@ -38,7 +38,6 @@ import java.util.stream.Stream;
 /** One pass of a {@link BulkEnding} over the dialogs. For one thread. */
 public final class BulkRun {
 
-    
     private static final int PAGE = 1_000;
     private static final long READ_LATELY_MILLIS = 30_000;
 
@@ -80,7 +79,8 @@ public final class BulkRun {
             BrokerViews views,
             Catalogs catalogs,
             InstantSource clock,
-            QueueReadership readership, RepairLog log) {
+            QueueReadership readership,
+            RepairLog log) {
         this.log = log;
         this.request = request;
         this.transactions = transactions;
@@ -294,15 +294,16 @@ public final class BulkRun {
 
     private void log() {
         log.record(
-                "ended %d dialogs of %s in the states %s, begun at least %s ago%s%s".formatted(
-                tally.ended(),
-                request.service() == null ? "any service" : "service '" + request.service() + "'",
-                request.states(),
-                request.age(),
-                request.ending() instanceof Ending.WithError failure
-                        ? ", with error " + failure.error().code()
-                        : request.ending() instanceof Ending.WithCleanup ? ", with cleanup" : "",
-                request.discards() ? ", discarding " + tally.discarded() + " messages" : ""),
+                "ended %d dialogs of %s in the states %s, begun at least %s ago%s%s"
+                        .formatted(
+                                tally.ended(),
+                                request.service() == null ? "any service" : "service '" + request.service() + "'",
+                                request.states(),
+                                request.age(),
+                                request.ending() instanceof Ending.WithError failure
+                                        ? ", with error " + failure.error().code()
+                                        : request.ending() instanceof Ending.WithCleanup ? ", with cleanup" : "",
+                                request.discards() ? ", discarding " + tally.discarded() + " messages" : ""),
                 tally.ended());
     }
 }

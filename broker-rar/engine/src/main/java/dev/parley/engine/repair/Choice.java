@@ -1,27 +1,39 @@
 package dev.parley.engine.repair;
 
 import dev.parley.engine.error.ArgumentChecks;
-import java.util.stream.Collectors;
-import java.time.Duration;
 import dev.parley.engine.failure.Failure;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.parley.engine.failure.RootCauses;
 import dev.parley.engine.selector.Selector;
-import java.util.stream.Stream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The filters of a bulk repair. */
-record Choice(List<Selector> selectors, @Nullable String causeId, @Nullable Duration olderThan, @Nullable Duration newerThan, boolean oneWay) {
+record Choice(
+        List<Selector> selectors,
+        @Nullable String causeId,
+        @Nullable Duration olderThan,
+        @Nullable Duration newerThan,
+        boolean oneWay) {
 
     static final Choice ALL = new Choice(List.of(), null, null, null, false);
 
     Choice where(String text) {
         if (ArgumentChecks.given(text, "selector").isBlank()) {
-            throw ArgumentChecks.invalid("The selector is blank, which would choose every message. Give one, or leave it out.");
+            throw ArgumentChecks.invalid(
+                    "The selector is blank, which would choose every message. Give one, or leave it out.");
         }
-        return new Choice(Stream.concat(selectors.stream(), Stream.of(Selector.parse(text))).toList(), causeId, olderThan, newerThan, oneWay);
+        return new Choice(
+                Stream.concat(selectors.stream(), Stream.of(Selector.parse(text)))
+                        .toList(),
+                causeId,
+                olderThan,
+                newerThan,
+                oneWay);
     }
 
     Choice ofCause(String id) {
@@ -41,7 +53,8 @@ record Choice(List<Selector> selectors, @Nullable String causeId, @Nullable Dura
     }
 
     boolean takes(Failure failure, long now) {
-        return (causeId == null || causeId.equals(failure.causeId())) && takes(failure.kept().at(), failure::fields, now);
+        return (causeId == null || causeId.equals(failure.causeId()))
+                && takes(failure.kept().at(), failure::fields, now);
     }
 
     boolean takes(long at, Supplier<Map<String, Object>> fields, long now) {
@@ -57,7 +70,9 @@ record Choice(List<Selector> selectors, @Nullable String causeId, @Nullable Dura
                 + (olderThan == null ? "" : ", older than " + olderThan.toSeconds() + " s")
                 + (newerThan == null ? "" : ", newer than " + newerThan.toSeconds() + " s")
                 + (oneWay ? ", one-way if need be" : "")
-                + selectors.stream().map(selector -> ", where " + selector.text()).collect(Collectors.joining());
+                + selectors.stream()
+                        .map(selector -> ", where " + selector.text())
+                        .collect(Collectors.joining());
     }
 
     static Duration checked(Duration age) {

@@ -1,8 +1,8 @@
 package dev.parley.engine.repair;
 
 import dev.parley.BrokerException;
-import java.util.stream.Collectors;
 import dev.parley.engine.failure.Failure;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -24,7 +24,9 @@ final class Cutoff {
     /** The reverse of {@link #toString}. */
     static Cutoff parse(String confirmation) {
         try {
-            long[] parts = Stream.of(confirmation.split("-", -1)).mapToLong(part -> Long.parseUnsignedLong(part, Character.MAX_RADIX)).toArray();
+            long[] parts = Stream.of(confirmation.split("-", -1))
+                    .mapToLong(part -> Long.parseUnsignedLong(part, Character.MAX_RADIX))
+                    .toArray();
             if (parts.length != 4 || parts[1] < 0) {
                 throw new NumberFormatException(confirmation);
             }
@@ -35,7 +37,10 @@ final class Cutoff {
             cutoff.lastSkipped = parts[3];
             return cutoff;
         } catch (NumberFormatException e) {
-            throw new BrokerException(BrokerException.INVALID_ARGUMENT, "'" + confirmation + "' is no confirmation. Give the one that the dry run returned.", e);
+            throw new BrokerException(
+                    BrokerException.INVALID_ARGUMENT,
+                    "'" + confirmation + "' is no confirmation. Give the one that the dry run returned.",
+                    e);
         }
     }
 
@@ -81,6 +86,8 @@ final class Cutoff {
 
     @Override
     public String toString() {
-        return LongStream.of(now, count, lastArrival, lastSkipped).mapToObj(part -> Long.toUnsignedString(part, Character.MAX_RADIX)).collect(Collectors.joining("-"));
+        return LongStream.of(now, count, lastArrival, lastSkipped)
+                .mapToObj(part -> Long.toUnsignedString(part, Character.MAX_RADIX))
+                .collect(Collectors.joining("-"));
     }
 }

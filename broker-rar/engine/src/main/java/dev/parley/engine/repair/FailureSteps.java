@@ -1,26 +1,26 @@
 package dev.parley.engine.repair;
 
-import dev.parley.engine.catalog.BuiltIn;
-import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.failure.Failure;
-import dev.parley.engine.failure.FailureReader;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.parley.engine.catalog.object.PoisonHandling;
-import java.util.function.Predicate;
-import dev.parley.engine.catalog.name.QualifiedName;
-import dev.parley.engine.poison.Quarantine;
-import dev.parley.engine.model.Removal;
-import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.transaction.Statements;
-import dev.parley.engine.node.StoreReads;
-import java.util.stream.Stream;
-import dev.parley.engine.table.Tables;
-import java.util.UUID;
-import dev.parley.engine.work.UnitOfWork;
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.catalog.BuiltIn;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
+import dev.parley.engine.failure.Failure;
+import dev.parley.engine.failure.FailureReader;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.poison.Quarantine;
+import dev.parley.engine.table.Tables;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.work.UnitOfWork;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The steps of the bulk repairs that choose failed messages. */
 record FailureSteps(StoreReads reads) {
@@ -45,13 +45,14 @@ record FailureSteps(StoreReads reads) {
         @Override
         public Outcome apply(Statements statements) {
             HeldMessages held = new HeldMessages(statements.unit());
-            return Outcome.lock(statements.unit(), HeldMessages.locksOf(failure.place(), failure.id())).orElseGet(() -> {
-                if (held.read(failure.place(), failure.id()).isEmpty()) {
-                    return Outcome.GONE;
-                }
-                held.take(failure.place(), failure.id(), Removal.OPERATOR);
-                return Outcome.DONE;
-            });
+            return Outcome.lock(statements.unit(), HeldMessages.locksOf(failure.place(), failure.id()))
+                    .orElseGet(() -> {
+                        if (held.read(failure.place(), failure.id()).isEmpty()) {
+                            return Outcome.GONE;
+                        }
+                        held.take(failure.place(), failure.id(), Removal.OPERATOR);
+                        return Outcome.DONE;
+                    });
         }
     }
 
@@ -73,7 +74,10 @@ record FailureSteps(StoreReads reads) {
             if (!unit.tryLock(id)) {
                 return new Outcome.Busy(id);
             }
-            if (unit.rows().get(Tables.PARKED_GROUP, id).filter(parked -> parked.parkedAt() == parkedAt).isEmpty()) {
+            if (unit.rows()
+                    .get(Tables.PARKED_GROUP, id)
+                    .filter(parked -> parked.parkedAt() == parkedAt)
+                    .isEmpty()) {
                 return Outcome.GONE;
             }
             new Quarantine(unit).retry(id);
@@ -84,11 +88,13 @@ record FailureSteps(StoreReads reads) {
     BulkRequest.Steps replay(String queue) {
         return (catalog, choice, cutoff) -> setAside(queue, catalog, choice, cutoff)
                 .filter(failure -> failure.kept().reason() != SetAsideReason.CORRECTED)
-                .map(failure -> new ReplayStep(failure.place(), failure.kept(), failure.size(), choice.oneWay(), message -> message));
+                .map(failure -> new ReplayStep(
+                        failure.place(), failure.kept(), failure.size(), choice.oneWay(), message -> message));
     }
 
     BulkRequest.Steps discard(String queue) {
-        return (catalog, choice, cutoff) -> setAside(queue, catalog, choice, cutoff).map(Discard::new);
+        return (catalog, choice, cutoff) ->
+                setAside(queue, catalog, choice, cutoff).map(Discard::new);
     }
 
     /** A null queue means all. */
@@ -97,8 +103,13 @@ record FailureSteps(StoreReads reads) {
             FailureReader reader = new FailureReader(reads, catalog);
             return reader.parked()
                     .filter(queue == null ? failure -> true : meantFor(queue, catalog))
-                    .filter(failure -> cutoff.admits(failure) && choice.takes(choice.selectors().isEmpty() ? failure : reader.withHeaders(failure), cutoff.now()))
-                    .map(failure -> new Retry(failure.service(), requireNonNull(failure.kept().addressee().group()), failure.kept().at()));
+                    .filter(failure -> cutoff.admits(failure)
+                            && choice.takes(
+                                    choice.selectors().isEmpty() ? failure : reader.withHeaders(failure), cutoff.now()))
+                    .map(failure -> new Retry(
+                            failure.service(),
+                            requireNonNull(failure.kept().addressee().group()),
+                            failure.kept().at()));
         };
     }
 
@@ -113,7 +124,10 @@ record FailureSteps(StoreReads reads) {
     private static boolean isOfDeadLetters(String queue, Catalog catalog) {
         QualifiedName name = QualifiedName.parse(queue);
         return name.equals(QualifiedName.parse(PoisonHandling.DEAD_LETTERS))
-                || catalog.services().find(PoisonHandling.DEAD_LETTERS).filter(service -> catalog.queueOf(service.id()).name().equals(name)).isPresent();
+                || catalog.services()
+                        .find(PoisonHandling.DEAD_LETTERS)
+                        .filter(service -> catalog.queueOf(service.id()).name().equals(name))
+                        .isPresent();
     }
 
     private static Predicate<Failure> meantFor(String queue, Catalog catalog) {

@@ -1,23 +1,23 @@
 package dev.parley.engine.repair;
 
-import dev.parley.engine.store.Budget;
-import dev.parley.engine.removal.DeadLetter;
-import dev.parley.engine.request.Ending;
-import dev.parley.admin.FailedMessage;
-import dev.parley.engine.dialog.HeldDialog;
-import java.util.List;
-import dev.parley.engine.model.MessageBox;
-import java.util.Optional;
-import dev.parley.engine.model.PlainMessage;
-import dev.parley.engine.model.Removal;
-import dev.parley.engine.removal.SetAsideMessage;
-import dev.parley.engine.model.Span;
-import dev.parley.engine.table.Tables;
-import java.util.UUID;
-import dev.parley.engine.work.UnitOfWork;
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.admin.FailedMessage;
+import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.PlainMessage;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.Span;
+import dev.parley.engine.removal.DeadLetter;
+import dev.parley.engine.removal.SetAsideMessage;
+import dev.parley.engine.request.Ending;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.table.Tables;
+import dev.parley.engine.work.UnitOfWork;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 
 /** Reads and takes the messages of locked groups, for a repair. */
 record HeldMessages(UnitOfWork unit) {
@@ -29,7 +29,8 @@ record HeldMessages(UnitOfWork unit) {
 
     Message read(HeldDialog dialog, long sequence) {
         PlainMessage plain = requireNonNull(dialog.stored()).plain();
-        Span place = new Span(plain == null ? MessageBox.QUEUE : plain.box(), dialog.terms().handle(), sequence, sequence);
+        Span place = new Span(
+                plain == null ? MessageBox.QUEUE : plain.box(), dialog.terms().handle(), sequence, sequence);
         return unit.store().messages(place, Budget.of(1)).get(0);
     }
 
@@ -42,7 +43,8 @@ record HeldMessages(UnitOfWork unit) {
     Optional<SetAsideMessage> read(FailedMessage.Place place, UUID id) {
         return place == FailedMessage.Place.SKIPPED
                 ? unit.rows().get(Tables.SET_ASIDE, id).map(SetAsideMessage::of)
-                : open(id).map(letter -> DeadLetter.read(requireNonNull(requireNonNull(letter.stored()).plain()), read(letter, 0)));
+                : open(id).map(letter -> DeadLetter.read(
+                        requireNonNull(requireNonNull(letter.stored()).plain()), read(letter, 0)));
     }
 
     /** Removes a dead letter or a skipped message that is known to be there. */
@@ -61,8 +63,10 @@ record HeldMessages(UnitOfWork unit) {
 
     void unparkIfHeldUpBy(HeldDialog dialog, long sequence) {
         if (requireNonNull(dialog.stored()).parked()) {
-            unit.rows().get(Tables.PARKED_GROUP, dialog.group())
-                    .filter(parked -> parked.dialog().equals(dialog.terms().handle()) && parked.sequenceNumber() == sequence)
+            unit.rows()
+                    .get(Tables.PARKED_GROUP, dialog.group())
+                    .filter(parked ->
+                            parked.dialog().equals(dialog.terms().handle()) && parked.sequenceNumber() == sequence)
                     .ifPresent(parked -> unit.rows().unpark(parked.id()));
         }
     }

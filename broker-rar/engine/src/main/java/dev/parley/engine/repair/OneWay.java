@@ -1,14 +1,14 @@
 package dev.parley.engine.repair;
 
-import dev.parley.engine.removal.Addressee;
-import dev.parley.engine.message.Envelope;
-import dev.parley.engine.model.Handles;
-import dev.parley.engine.message.JmsHeaders;
-import org.jspecify.annotations.Nullable;
-import java.util.UUID;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.JmsHeaders;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.removal.Addressee;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a message in order with the rest of its group when a repair posts it. */
 final class OneWay {
@@ -27,7 +27,10 @@ final class OneWay {
 
     /** The message with the group's name in its headers, so that it is found again if the message fails once more. */
     static Message inGroup(Message message, @Nullable String group) {
-        return group == null ? message : message.with(Envelope.edit(message.content(), headers -> headers.putIfAbsent(JmsHeaders.GROUP_ID, group)));
+        return group == null
+                ? message
+                : message.with(
+                        Envelope.edit(message.content(), headers -> headers.putIfAbsent(JmsHeaders.GROUP_ID, group)));
     }
 
     static Message without(Message message, String header) {

@@ -1,10 +1,10 @@
 package dev.parley.engine.repair;
 
 import dev.parley.admin.BulkRepair;
+import dev.parley.engine.work.UnitOfWork;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import dev.parley.engine.work.UnitOfWork;
 
 /** What became of one step of a bulk repair. */
 sealed interface Outcome {

@@ -1,25 +1,24 @@
 package dev.parley.engine.repair;
 
-import dev.parley.engine.removal.Addressee;
-import dev.parley.engine.error.ArgumentChecks;
-import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.engine.error.ErrorNumber;
-import dev.parley.engine.dialog.HeldDialog;
-import dev.parley.engine.selector.MessageFields;
 import dev.parley.MessageKind;
-import org.jspecify.annotations.Nullable;
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.failure.QueueMessages;
 import dev.parley.engine.message.Received;
-import dev.parley.engine.catalog.object.Service;
-import java.util.Set;
-import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.StoredDialog;
-import java.util.stream.Stream;
-import java.util.UUID;
-
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.removal.Addressee;
+import dev.parley.engine.selector.MessageFields;
 import dev.parley.engine.store.StoreViews.Placed;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lists the steps of a move or a purge. For one listing.
@@ -46,10 +45,13 @@ final class QueueSteps {
     static BulkRequest.Steps of(StoreReads reads, String queue, @Nullable String target) {
         return (catalog, choice, cutoff) -> {
             if (choice.causeId() != null) {
-                throw ArgumentChecks.invalid("A move or a purge does not choose by cause. Use a selector, or replay or discard the failed messages.");
+                throw ArgumentChecks.invalid(
+                        "A move or a purge does not choose by cause. Use a selector, or replay or discard the failed messages.");
             }
-            Set<Integer> services = catalog.servicesOn(catalog.queue(QualifiedName.parse(queue)).id());
-            Service to = target == null ? null : catalog.services().require(target, ErrorNumber.NO_SUCH_SERVICE, "service");
+            Set<Integer> services =
+                    catalog.servicesOn(catalog.queue(QualifiedName.parse(queue)).id());
+            Service to =
+                    target == null ? null : catalog.services().require(target, ErrorNumber.NO_SUCH_SERVICE, "service");
             return new QueueSteps(new QueueMessages(reads, services), catalog, choice, cutoff).list(to);
         };
     }
@@ -57,10 +59,16 @@ final class QueueSteps {
     private Stream<RepairStep> list(@Nullable Service target) {
         Stream<Placed> all = cutoff.isCounting()
                 ? messages.byHandle()
-                : Stream.concat(messages.plainInOrder(), messages.byHandle().filter(placed -> !QueueMessages.isPlain(placed)));
-        return all.filter(placed -> cutoff.admitsArrival(placed.message().arrival()) && isApplications(placed) && isChosen(placed))
+                : Stream.concat(
+                        messages.plainInOrder(), messages.byHandle().filter(placed -> !QueueMessages.isPlain(placed)));
+        return all.filter(placed ->
+                        cutoff.admitsArrival(placed.message().arrival()) && isApplications(placed) && isChosen(placed))
                 .filter(placed -> !HeldDialog.loaded(placed.dialog()).isEnded())
-                .map(placed -> new TakeStep(placed, addresseeOf(placed), QueueMessages.isPlain(placed) || isWhollyChosen(placed.dialog()), target));
+                .map(placed -> new TakeStep(
+                        placed,
+                        addresseeOf(placed),
+                        QueueMessages.isPlain(placed) || isWhollyChosen(placed.dialog()),
+                        target));
     }
 
     private static boolean isApplications(Placed placed) {
@@ -68,7 +76,11 @@ final class QueueSteps {
     }
 
     private boolean isChosen(Placed placed) {
-        return choice.takes(placed.message().enqueuedAt(), () -> MessageFields.of(new Received(addresseeOf(placed).facts(), placed.dialog().endpoint().group(), placed.message())), cutoff.now());
+        return choice.takes(
+                placed.message().enqueuedAt(),
+                () -> MessageFields.of(new Received(
+                        addresseeOf(placed).facts(), placed.dialog().endpoint().group(), placed.message())),
+                cutoff.now());
     }
 
     private Addressee addresseeOf(Placed placed) {
@@ -82,7 +94,10 @@ final class QueueSteps {
         if (!handle.equals(lastDialog)) {
             lastDialog = handle;
             lastIsWhole = TakeStep.canEnd(HeldDialog.loaded(stored))
-                    && messages.ofDialog(handle).allMatch(placed -> cutoff.admitsArrival(placed.message().arrival()) && (!isApplications(placed) || isChosen(placed)));
+                    && messages.ofDialog(handle)
+                            .allMatch(placed ->
+                                    cutoff.admitsArrival(placed.message().arrival())
+                                            && (!isApplications(placed) || isChosen(placed)));
         }
         return lastIsWhole;
     }

@@ -1,19 +1,19 @@
 package dev.parley.engine.repair;
 
-import java.util.ArrayDeque;
 import dev.parley.BrokerException;
 import dev.parley.admin.BulkRepair;
-import java.util.Deque;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.parley.engine.model.SharedGroups;
 import dev.parley.engine.transaction.Statements;
-import java.util.stream.Stream;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.engine.transaction.Transactions;
-import java.util.UUID;
 import dev.parley.engine.work.UnitOfWork;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Commits the steps of one bulk repair, a few at a time and in their order. For one thread. */
 final class RepairBatches {
@@ -103,7 +103,11 @@ final class RepairBatches {
             busy = locked.group();
             return;
         }
-        tally.add(step, outcome instanceof Outcome.Busy ? new Outcome.Left(BulkRepair.Obstacle.LOCKED, "Its group is locked.") : outcome);
+        tally.add(
+                step,
+                outcome instanceof Outcome.Busy
+                        ? new Outcome.Left(BulkRepair.Obstacle.LOCKED, "Its group is locked.")
+                        : outcome);
         pending.removeFirst();
         waits = 0;
     }
@@ -114,10 +118,16 @@ final class RepairBatches {
         try {
             return obstacle.isPresent() ? obstacle.get() : step.apply(statements);
         } catch (BrokerException e) {
-            if (Transaction.isRolledBackBy(e) || (e.errorNumber() >= BrokerException.STORE_FAILED && e.errorNumber() != BrokerException.QUEUE_FULL)) {
+            if (Transaction.isRolledBackBy(e)
+                    || (e.errorNumber() >= BrokerException.STORE_FAILED
+                            && e.errorNumber() != BrokerException.QUEUE_FULL)) {
                 throw e;
             }
-            return new Outcome.Left(e.errorNumber() == BrokerException.QUEUE_FULL ? BulkRepair.Obstacle.QUEUE_FULL : BulkRepair.Obstacle.REFUSED, String.valueOf(e.getMessage()));
+            return new Outcome.Left(
+                    e.errorNumber() == BrokerException.QUEUE_FULL
+                            ? BulkRepair.Obstacle.QUEUE_FULL
+                            : BulkRepair.Obstacle.REFUSED,
+                    String.valueOf(e.getMessage()));
         }
     }
 }

@@ -1,20 +1,20 @@
 package dev.parley.engine.repair;
 
-import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.BrokerException;
-import dev.parley.engine.store.Budget;
-import java.time.Duration;
+import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.model.Handles;
+import dev.parley.engine.node.StoreReads;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.table.RepairLogRow;
+import dev.parley.engine.table.Tables;
+import dev.parley.engine.work.OwnTransactions;
+import dev.parley.engine.work.UnitOfWork;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import dev.parley.engine.work.OwnTransactions;
-import java.util.regex.Pattern;
-import dev.parley.engine.table.RepairLogRow;
-import dev.parley.engine.node.StoreReads;
-import dev.parley.engine.table.Tables;
-import java.util.UUID;
-import dev.parley.engine.work.UnitOfWork;
 
 /** Records what one operator does, in the log and in the store. Thread-safe. */
 public record RepairLog(OwnTransactions transactions, StoreReads reads, String operator) {
@@ -46,7 +46,13 @@ public record RepairLog(OwnTransactions transactions, StoreReads reads, String o
                 UUID fresh = unit.newId();
                 id = reversed(fresh);
                 begunAt = unit.now();
-                reads.views().rows(Tables.REPAIR_LOG, reversed(Handles.firstAt(begunAt - KEPT.toMillis())), Budget.of(PRUNED_AT_ONCE)).stream()
+                reads
+                        .views()
+                        .rows(
+                                Tables.REPAIR_LOG,
+                                reversed(Handles.firstAt(begunAt - KEPT.toMillis())),
+                                Budget.of(PRUNED_AT_ONCE))
+                        .stream()
                         .filter(old -> old.begunAt() < begunAt - KEPT.toMillis())
                         .forEach(old -> unit.rows().delete(Tables.REPAIR_LOG, old.id()));
             }
@@ -86,6 +92,7 @@ public record RepairLog(OwnTransactions transactions, StoreReads reads, String o
     }
 
     private static String oneLine(String text, int longest) {
-        return CONTROL.matcher(text.length() <= longest ? text : text.substring(0, longest) + " [...]").replaceAll(" ");
+        return CONTROL.matcher(text.length() <= longest ? text : text.substring(0, longest) + " [...]")
+                .replaceAll(" ");
     }
 }

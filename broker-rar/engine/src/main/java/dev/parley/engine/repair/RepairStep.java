@@ -2,10 +2,10 @@ package dev.parley.engine.repair;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.transaction.Statements;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What a bulk repair does to one message or group. */
 interface RepairStep {
@@ -14,7 +14,8 @@ interface RepairStep {
     String service();
 
     /** The steps of one service that give the same name must stay in order. Null for a step that has no order. */
-    @Nullable String group();
+    @Nullable
+    String group();
 
     /** How many bytes of a body it reads. */
     long size();

@@ -1,16 +1,15 @@
 package dev.parley.engine.repair;
 
-import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.admin.BulkRepair;
+import dev.parley.admin.BulkRepair.Obstacle;
+import dev.parley.engine.error.ArgumentChecks;
 import java.util.Collections;
-import java.util.function.Consumer;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-
-import dev.parley.admin.BulkRepair.Obstacle;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the outcomes of one bulk repair, and knows which steps must stay behind one that was left. For one thread. */
 final class RepairTally {
@@ -20,7 +19,9 @@ final class RepairTally {
     /** Beyond this many groups, a step that is left holds back its whole service. */
     private static final int MOST_GROUPS = 50_000;
 
-    private record Counts(long chosen, long done, Map<Obstacle, Long> left, Optional<String> refusal, String confirmation) implements BulkRepair.Progress {}
+    private record Counts(
+            long chosen, long done, Map<Obstacle, Long> left, Optional<String> refusal, String confirmation)
+            implements BulkRepair.Progress {}
 
     /** A null group stands for the whole service. */
     private record Line(String service, @Nullable String group) {}
@@ -69,7 +70,12 @@ final class RepairTally {
     }
 
     BulkRepair.Progress progress() {
-        return new Counts(cutoff.count(), done, Collections.unmodifiableMap(new EnumMap<>(left)), Optional.ofNullable(refusal), cutoff.toString());
+        return new Counts(
+                cutoff.count(),
+                done,
+                Collections.unmodifiableMap(new EnumMap<>(left)),
+                Optional.ofNullable(refusal),
+                cutoff.toString());
     }
 
     /** The state of a dialog stops each of its messages by itself, and is no reason to hold back another dialog. */

@@ -1,28 +1,27 @@
 package dev.parley.engine.repair;
 
-import java.util.function.BiFunction;
-import dev.parley.admin.BulkRepair;
-import java.time.InstantSource;
-import dev.parley.engine.failure.MessageLookup;
-import dev.parley.engine.model.Removal;
-import dev.parley.engine.node.StoreReads;
-import dev.parley.engine.transaction.Transactions;
-
 import dev.parley.DialogState;
 import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BulkEnd;
+import dev.parley.admin.BulkRepair;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.failure.MessageLookup;
+import dev.parley.engine.model.Removal;
 import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.poison.Quarantine;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.table.Tables;
+import dev.parley.engine.transaction.Transactions;
 import dev.parley.engine.work.GroupHolders;
 import dev.parley.engine.work.OwnTransactions;
 import dev.parley.engine.work.UnitOfWork;
 import dev.parley.engine.xa.HeuristicOutcomes;
+import java.time.InstantSource;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 
 /** An operator's repairs, each in a transaction of its own. Thread-safe. */
 public record Repairs(
@@ -54,7 +53,9 @@ public record Repairs(
     @Override
     public BulkRepair move(String queue, String service) {
         ArgumentChecks.given(service, "service name");
-        return bulk("moved the messages of " + named(queue) + " to '" + service + "'", QueueSteps.of(reads, queue, service));
+        return bulk(
+                "moved the messages of " + named(queue) + " to '" + service + "'",
+                QueueSteps.of(reads, queue, service));
     }
 
     @Override
@@ -77,7 +78,8 @@ public record Repairs(
         ArgumentChecks.given(file, "new body");
         MessageLookup.Found found = new MessageLookup(reads, catalogs.latest())
                 .find(ArgumentChecks.given(id, "message's id"))
-                .orElseThrow(() -> ArgumentChecks.invalid("There is no message " + id + ". Somebody may have dealt with it. List the failures again."));
+                .orElseThrow(() -> ArgumentChecks.invalid(
+                        "There is no message " + id + ". Somebody may have dealt with it. List the failures again."));
         UUID kept = transactions.runAlone(new Resend(found, file, oneWay)::apply);
         log.record("sent a corrected body for message " + id + ". The original is kept as skipped message " + kept, 1);
         return kept;
@@ -100,7 +102,10 @@ public record Repairs(
     public UUID endDialog(UUID group, UUID message, int code, String description) {
         Ending ending = Ending.withError(code, description);
         UUID kept = own().call(unit -> new Quarantine(unit).endDialog(group, message, ending));
-        log.record("ended the poisoned dialog of group " + group + ". Its message is kept as skipped message " + kept + ", and the later ones behind that", 1);
+        log.record(
+                "ended the poisoned dialog of group " + group + ". Its message is kept as skipped message " + kept
+                        + ", and the later ones behind that",
+                1);
         return kept;
     }
 

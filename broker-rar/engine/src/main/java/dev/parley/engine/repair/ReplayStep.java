@@ -1,46 +1,50 @@
 package dev.parley.engine.repair;
 
-import dev.parley.engine.error.ArgumentChecks;
-import dev.parley.admin.BulkRepair;
-import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.store.Changes;
-import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.DialogState;
-import java.time.Duration;
-import dev.parley.admin.FailedMessage;
-import dev.parley.engine.failure.FailureReader;
-import dev.parley.engine.model.Handles;
-import dev.parley.engine.dialog.HeldDialog;
-import dev.parley.engine.dialog.HeldGroup;
-import dev.parley.engine.message.JmsHeaders;
-import java.util.List;
-import dev.parley.MessageKind;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.parley.engine.model.PlainMessage;
-import dev.parley.engine.request.PlainSend;
-import dev.parley.engine.remote.endpoint.RemoteEndpoint;
-import dev.parley.engine.model.Removal;
-import dev.parley.engine.removal.SetAsideMessage;
-import dev.parley.admin.SetAsideReason;
-import dev.parley.engine.transaction.Statements;
-import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.message.SystemMessages;
-import java.util.UUID;
-import java.util.function.UnaryOperator;
-import dev.parley.engine.work.UnitOfWork;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.parley.DialogState;
+import dev.parley.MessageKind;
+import dev.parley.admin.BulkRepair;
+import dev.parley.admin.FailedMessage;
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.dialog.HeldGroup;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.failure.FailureReader;
+import dev.parley.engine.message.JmsHeaders;
+import dev.parley.engine.message.SystemMessages;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.model.PlainMessage;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.removal.SetAsideMessage;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.store.Changes;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.work.UnitOfWork;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a dead letter or a skipped message back to its service.
  *
  * @param correction makes the message that is sent from the one that was kept
  */
-record ReplayStep(FailedMessage.Place place, SetAsideMessage listed, long size, boolean oneWay, UnaryOperator<Message> correction) implements RepairStep {
+record ReplayStep(
+        FailedMessage.Place place, SetAsideMessage listed, long size, boolean oneWay, UnaryOperator<Message> correction)
+        implements RepairStep {
 
-    private static final Outcome.Left OVER = new Outcome.Left(BulkRepair.Obstacle.DIALOG_OVER, "Its dialog is over, or leads to another broker. Send it one-way instead.");
+    private static final Outcome.Left OVER = new Outcome.Left(
+            BulkRepair.Obstacle.DIALOG_OVER,
+            "Its dialog is over, or leads to another broker. Send it one-way instead.");
 
     @Override
     public String service() {
@@ -55,13 +59,16 @@ record ReplayStep(FailedMessage.Place place, SetAsideMessage listed, long size, 
     @Override
     public Optional<Outcome.Left> obstacle(StoreTransaction store, Catalog catalog) {
         if (listed.kind() != MessageKind.APPLICATION && listed.kind() != MessageKind.REMINDER) {
-            return Optional.of(Outcome.Left.refused("It is the broker's own " + listed.kind() + " message, which cannot be sent again. Discard it."));
+            return Optional.of(Outcome.Left.refused(
+                    "It is the broker's own " + listed.kind() + " message, which cannot be sent again. Discard it."));
         }
         if (service().isEmpty()) {
-            return Optional.of(Outcome.Left.refused("An application sent it to DLQ, so it has no origin. Move it to a service."));
+            return Optional.of(
+                    Outcome.Left.refused("An application sent it to DLQ, so it has no origin. Move it to a service."));
         }
         if (FailureReader.idOf(catalog, service()).isEmpty()) {
-            return Optional.of(Outcome.Left.refused("This broker has no service or subscription '" + service() + "'. Create it, or discard the message."));
+            return Optional.of(Outcome.Left.refused("This broker has no service or subscription '" + service()
+                    + "'. Create it, or discard the message."));
         }
         return listed.facts().isPlain() || oneWay || isConversing(store) ? Optional.empty() : Optional.of(OVER);
     }
@@ -71,7 +78,8 @@ record ReplayStep(FailedMessage.Place place, SetAsideMessage listed, long size, 
         UnitOfWork unit = statements.unit();
         boolean conversing = !listed.facts().isPlain() && isConversing(unit.store());
         // The receiving side is locked too, so that it cannot end between the check and the commit.
-        Optional<Outcome> busy = Outcome.lock(unit, HeldMessages.locksOf(place, listed.id())).or(() -> Outcome.lock(unit, conversing ? sides() : List.of()));
+        Optional<Outcome> busy = Outcome.lock(unit, HeldMessages.locksOf(place, listed.id()))
+                .or(() -> Outcome.lock(unit, conversing ? sides() : List.of()));
         if (busy.isPresent()) {
             return busy.get();
         }
@@ -81,7 +89,8 @@ record ReplayStep(FailedMessage.Place place, SetAsideMessage listed, long size, 
             return Outcome.GONE;
         }
         // Its time to live may have run out meanwhile, which would destroy it at once.
-        Outcome outcome = send(statements, OneWay.without(correction.apply(kept.get().message()), JmsHeaders.EXPIRATION), conversing);
+        Outcome outcome = send(
+                statements, OneWay.without(correction.apply(kept.get().message()), JmsHeaders.EXPIRATION), conversing);
         if (outcome instanceof Outcome.Done) {
             held.take(place, listed.id(), Removal.REPLAYED);
         }
@@ -101,9 +110,11 @@ record ReplayStep(FailedMessage.Place place, SetAsideMessage listed, long size, 
 
     private Outcome post(Statements statements, Message message) {
         Catalog catalog = statements.unit().catalog();
-        int service = FailureReader.idOf(catalog, service()).orElseThrow(() -> ArgumentChecks.invalid("Service '" + service() + "' has just been dropped."));
+        int service = FailureReader.idOf(catalog, service())
+                .orElseThrow(() -> ArgumentChecks.invalid("Service '" + service() + "' has just been dropped."));
         String group = group();
-        PlainSend send = new PlainSend(service, listed.farService(), group, listed.addressee().priority(), 0, ConversationEndpoint.NEVER);
+        PlainSend send = new PlainSend(
+                service, listed.farService(), group, listed.addressee().priority(), 0, ConversationEndpoint.NEVER);
         if (listed.reason() == SetAsideReason.UNDELIVERED) {
             statements.sender().postChecked(send, OneWay.inGroup(message, group));
         } else {
@@ -121,11 +132,23 @@ record ReplayStep(FailedMessage.Place place, SetAsideMessage listed, long size, 
         Integer service = group.get().service();
         String name = SystemMessages.nameOfReminder(reminder).orElseThrow();
         UUID handle = Handles.ofReminder(id, name);
-        if (service == null || unit.posts().hasReminder(handle) || unit.store().peek(handle).isPresent()) {
-            return Outcome.Left.refused("It is the reminder '%s' of group %s, which has %s. Discard it.".formatted(name, id, service == null ? "gone" : "a newer one"));
+        if (service == null
+                || unit.posts().hasReminder(handle)
+                || unit.store().peek(handle).isPresent()) {
+            return Outcome.Left.refused("It is the reminder '%s' of group %s, which has %s. Discard it."
+                    .formatted(name, id, service == null ? "gone" : "a newer one"));
         }
-        PlainMessage plain = new PlainMessage(handle, id, service, "", listed.addressee().priority(), unit.now(), ConversationEndpoint.NEVER, unit.catalog().reviews().forPlainMessages());
-        unit.posts().addReminder(new Changes.Post(plain, new Message(0, reminder.label(), reminder.content(), unit.now())));
+        PlainMessage plain = new PlainMessage(
+                handle,
+                id,
+                service,
+                "",
+                listed.addressee().priority(),
+                unit.now(),
+                ConversationEndpoint.NEVER,
+                unit.catalog().reviews().forPlainMessages());
+        unit.posts()
+                .addReminder(new Changes.Post(plain, new Message(0, reminder.label(), reminder.content(), unit.now())));
         return Outcome.DONE;
     }
 
@@ -134,6 +157,10 @@ record ReplayStep(FailedMessage.Place place, SetAsideMessage listed, long size, 
     }
 
     private boolean isConversing(StoreTransaction store) {
-        return sides().stream().allMatch(side -> store.peek(side).filter(stored -> !RemoteEndpoint.is(stored) && HeldDialog.loaded(stored).state() == DialogState.CONVERSING).isPresent());
+        return sides().stream()
+                .allMatch(side -> store.peek(side)
+                        .filter(stored -> !RemoteEndpoint.is(stored)
+                                && HeldDialog.loaded(stored).state() == DialogState.CONVERSING)
+                        .isPresent());
     }
 }

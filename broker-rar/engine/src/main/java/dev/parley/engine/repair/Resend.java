@@ -1,21 +1,20 @@
 package dev.parley.engine.repair;
 
+import dev.parley.BrokerException;
+import dev.parley.MessageKind;
+import dev.parley.admin.FailedMessage;
+import dev.parley.admin.SetAsideReason;
+import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.failure.BodyFiles;
-import dev.parley.BrokerException;
-import dev.parley.admin.FailedMessage;
-import dev.parley.engine.dialog.HeldDialog;
-import dev.parley.MessageKind;
 import dev.parley.engine.failure.MessageLookup;
-import java.util.Optional;
+import dev.parley.engine.model.Message;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.removal.SetAsideMessage;
-import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.transaction.Statements;
-import java.util.UUID;
 import dev.parley.engine.work.UnitOfWork;
-
-import dev.parley.engine.model.Message;
+import java.util.Optional;
+import java.util.UUID;
 
 /** Sends a corrected body in place of one failed message, and keeps the original among the skipped messages. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
@@ -27,10 +26,12 @@ record Resend(MessageLookup.Found found, byte[] file, boolean oneWay) {
     UUID apply(Statements statements) {
         SetAsideMessage original = found.message();
         if (original.reason() == SetAsideReason.CORRECTED) {
-            throw ArgumentChecks.invalid("Message " + original.id() + " has been corrected and sent again already. Nothing is changed.");
+            throw ArgumentChecks.invalid(
+                    "Message " + original.id() + " has been corrected and sent again already. Nothing is changed.");
         }
         if (original.kind() != MessageKind.APPLICATION && original.kind() != MessageKind.REMINDER) {
-            throw ArgumentChecks.invalid("Message " + original.id() + " is the broker's own " + original.kind() + " message, which cannot be corrected.");
+            throw ArgumentChecks.invalid("Message " + original.id() + " is the broker's own " + original.kind()
+                    + " message, which cannot be corrected.");
         }
         Message corrected = BodyFiles.replace(original.message(), file);
         statements.sender().requireAcceptable(corrected);
@@ -41,7 +42,13 @@ record Resend(MessageLookup.Found found, byte[] file, boolean oneWay) {
             replay(statements, new ReplayStep(place, original, 0, oneWay, kept -> corrected));
         }
         UnitOfWork unit = statements.unit();
-        SetAsideMessage kept = new SetAsideMessage(unit.newSetAsideId(), original.addressee(), original.message(), unit.now(), SetAsideReason.CORRECTED, CAUSE);
+        SetAsideMessage kept = new SetAsideMessage(
+                unit.newSetAsideId(),
+                original.addressee(),
+                original.message(),
+                unit.now(),
+                SetAsideReason.CORRECTED,
+                CAUSE);
         unit.removeAtCommit(removals -> removals.setAside(kept, false));
         return kept.id();
     }
@@ -49,12 +56,16 @@ record Resend(MessageLookup.Found found, byte[] file, boolean oneWay) {
     private void correctInQueue(UnitOfWork unit, Message corrected) {
         SetAsideMessage original = found.message();
         if (original.failures() == 0) {
-            throw ArgumentChecks.invalid("Message %d of %s has not failed, so it is not changed. Look at the failures again.".formatted(original.sequenceNumber(), original.dialog()));
+            throw ArgumentChecks.invalid(
+                    "Message %d of %s has not failed, so it is not changed. Look at the failures again."
+                            .formatted(original.sequenceNumber(), original.dialog()));
         }
         HeldMessages held = new HeldMessages(unit);
         HeldDialog dialog = unit.find(original.dialog())
                 .filter(open -> !open.isEnded() && !open.inbox().hasConsumed(original.sequenceNumber()))
-                .filter(open -> held.read(open, original.sequenceNumber()).content().equals(original.message().content()))
+                .filter(open -> held.read(open, original.sequenceNumber())
+                        .content()
+                        .equals(original.message().content()))
                 .orElseThrow(this::gone);
         held.unparkIfHeldUpBy(dialog, original.sequenceNumber());
         unit.removeAtCommit(removals -> {
@@ -81,6 +92,7 @@ record Resend(MessageLookup.Found found, byte[] file, boolean oneWay) {
     }
 
     private BrokerException gone() {
-        return ArgumentChecks.invalid("Message " + found.message().id() + " has been dealt with meanwhile. Nothing is changed.");
+        return ArgumentChecks.invalid(
+                "Message " + found.message().id() + " has been dealt with meanwhile. Nothing is changed.");
     }
 }

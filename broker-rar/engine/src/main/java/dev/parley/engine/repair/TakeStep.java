@@ -1,35 +1,35 @@
 package dev.parley.engine.repair;
 
-import dev.parley.engine.removal.Addressee;
-import dev.parley.engine.dialog.BrokerErrors;
-import dev.parley.engine.store.Budget;
-import dev.parley.admin.BulkRepair;
-import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.model.ConversationEndpoint;
-import dev.parley.engine.removal.DeadLetter;
-import dev.parley.engine.work.DialogCloser;
-import dev.parley.engine.request.Ending;
-import dev.parley.engine.message.Envelope;
-import dev.parley.engine.dialog.HeldDialog;
-import dev.parley.engine.message.JmsHeaders;
-import java.util.List;
-import dev.parley.engine.model.MessageBox;
-import dev.parley.MessageKind;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.parley.engine.model.PlainMessage;
-import dev.parley.engine.request.PlainSend;
-import dev.parley.engine.catalog.object.PoisonHandling;
-import dev.parley.engine.model.Removal;
-import dev.parley.engine.catalog.object.Service;
-import dev.parley.engine.transaction.Statements;
-import dev.parley.engine.store.StoreTransaction;
-import dev.parley.engine.store.StoreViews;
-import java.util.UUID;
-import dev.parley.engine.work.UnitOfWork;
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.MessageKind;
+import dev.parley.admin.BulkRepair;
+import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.dialog.BrokerErrors;
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.JmsHeaders;
+import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.PlainMessage;
+import dev.parley.engine.model.Removal;
+import dev.parley.engine.removal.Addressee;
+import dev.parley.engine.removal.DeadLetter;
+import dev.parley.engine.request.Ending;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.store.Budget;
+import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.store.StoreViews;
+import dev.parley.engine.transaction.Statements;
+import dev.parley.engine.work.DialogCloser;
+import dev.parley.engine.work.UnitOfWork;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a waiting message out of its queue, and posts or destroys it. A dialog's side is ended with its last message.
@@ -37,7 +37,11 @@ import dev.parley.engine.model.Message;
  * @param free false if taking the message would leave a hole in its dialog
  * @param target null to destroy it
  */
-record TakeStep(StoreViews.Placed listed, Addressee from, boolean free, @Nullable Service target) implements RepairStep {
+record TakeStep(
+        StoreViews.Placed listed,
+        Addressee from,
+        boolean free,
+        @Nullable Service target) implements RepairStep {
 
     private static final Outcome.Left OPEN = new Outcome.Left(BulkRepair.Obstacle.DIALOG_OPEN, "Its dialog is open.");
 
@@ -69,9 +73,12 @@ record TakeStep(StoreViews.Placed listed, Addressee from, boolean free, @Nullabl
         if (target == null || isToDeadLetters()) {
             return Optional.empty();
         }
-        return catalog.messageTypes().find(listed.message().label().type())
+        return catalog.messageTypes()
+                .find(listed.message().label().type())
                 .filter(type -> !catalog.acceptsPlain(target.id(), type))
-                .map(type -> Outcome.Left.refused(String.valueOf(BrokerErrors.plainNotAccepted(catalog, target.id(), type).getMessage())));
+                .map(type ->
+                        Outcome.Left.refused(String.valueOf(BrokerErrors.plainNotAccepted(catalog, target.id(), type)
+                                .getMessage())));
     }
 
     @Override
@@ -79,14 +86,21 @@ record TakeStep(StoreViews.Placed listed, Addressee from, boolean free, @Nullabl
         HeldMessages held = new HeldMessages(statements.unit());
         UUID handle = from.facts().handle();
         return Outcome.lock(statements.unit(), List.of(handle))
-                .or(() -> held.open(handle).map(dialog -> from.facts().isPlain() ? takePlain(statements, held, dialog) : takeFromDialog(statements, held, dialog)))
+                .or(() -> held.open(handle)
+                        .map(dialog -> from.facts().isPlain()
+                                ? takePlain(statements, held, dialog)
+                                : takeFromDialog(statements, held, dialog)))
                 .orElse(Outcome.GONE);
     }
 
     private Outcome takePlain(Statements statements, HeldMessages held, HeldDialog dialog) {
         if (target != null) {
             PlainMessage plain = requireNonNull(requireNonNull(dialog.stored()).plain());
-            post(statements, held.read(dialog, 0), plain.box() == MessageBox.DELAYED ? plain.deliverAt() : 0, plain.expiresAt());
+            post(
+                    statements,
+                    held.read(dialog, 0),
+                    plain.box() == MessageBox.DELAYED ? plain.deliverAt() : 0,
+                    plain.expiresAt());
         }
         held.takePlain(dialog, reason());
         return Outcome.DONE;
@@ -109,7 +123,8 @@ record TakeStep(StoreViews.Placed listed, Addressee from, boolean free, @Nullabl
         held.unparkIfHeldUpBy(dialog, sequence);
         dialog.consume(message);
         unit.removeAtCommit(removals -> removals.count(reason()));
-        if (unit.store().messages(dialog.inbox().unread(), Budget.ofSmallBodies(1)).stream().noneMatch(next -> next.kind() == MessageKind.APPLICATION)) {
+        if (unit.store().messages(dialog.inbox().unread(), Budget.ofSmallBodies(1)).stream()
+                .noneMatch(next -> next.kind() == MessageKind.APPLICATION)) {
             statements.endKeepingMessages(dialog.terms().handle(), new Ending.Plain(), DialogCloser.BY_OPERATOR);
         }
         return Outcome.DONE;
@@ -122,10 +137,22 @@ record TakeStep(StoreViews.Placed listed, Addressee from, boolean free, @Nullabl
         if (isToDeadLetters()) {
             // With its service as the origin, a replay takes it back.
             boolean wasDeadLetter = from.facts().service().equals(PoisonHandling.DEAD_LETTERS);
-            PlainSend send = new PlainSend(service, wasDeadLetter ? from.facts().farService() : from.facts().service(), group, from.priority(), dueAt, expiresAt);
-            statements.sender().postAgain(send, wasDeadLetter ? message : message.with(DeadLetter.original(message.content())));
+            PlainSend send = new PlainSend(
+                    service,
+                    wasDeadLetter ? from.facts().farService() : from.facts().service(),
+                    group,
+                    from.priority(),
+                    dueAt,
+                    expiresAt);
+            statements
+                    .sender()
+                    .postAgain(send, wasDeadLetter ? message : message.with(DeadLetter.original(message.content())));
         } else {
-            statements.sender().postChecked(new PlainSend(service, from.facts().farService(), group, from.priority(), dueAt, expiresAt), message);
+            statements
+                    .sender()
+                    .postChecked(
+                            new PlainSend(service, from.facts().farService(), group, from.priority(), dueAt, expiresAt),
+                            message);
         }
     }
 

@@ -49,7 +49,8 @@ public record Changes(
         List<UUID> removed,
         List<Span> retained,
         List<Span> taken,
-        List<Put> put, List<Put> corrected,
+        List<Put> put,
+        List<Put> corrected,
         List<PlainMessage> plainUpdated,
         List<RemovePlain> plainRemoved,
         List<Post> posted,
@@ -81,8 +82,9 @@ public record Changes(
 
     /** No changes yet, with lists to add them to. */
     public Changes() {
-        this(list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(),
-                list(), list(), list(), list(), list(), list());
+        this(
+                list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(),
+                list(), list(), list(), list(), list(), list(), list());
     }
 
     public boolean isEmpty() {
@@ -100,7 +102,9 @@ public record Changes(
                         removed,
                         retained,
                         taken,
-                        put, corrected, plainUpdated,
+                        put,
+                        corrected,
+                        plainUpdated,
                         plainRemoved,
                         posted,
                         dialogsLeft,

@@ -1,8 +1,7 @@
 package dev.parley.engine.table;
 
-import dev.parley.engine.model.WaitReason;
-
 import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.WaitReason;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -49,4 +48,3 @@ public record RemoteEndpointRow(
         @Nullable String notice,
         @Nullable String unanswered)
         implements Row {}
-

@@ -58,7 +58,9 @@ public final class Tables {
             LAPSED_MAILBOX,
             OUTBOX_RECEIPT,
             DEDUPLICATION_KEY,
-            CONTESTED_POST, AWAITED_REPLY, REPAIR_LOG);
+            CONTESTED_POST,
+            AWAITED_REPLY,
+            REPAIR_LOG);
 
     /** The tables whose id is a conversation group's. Only the group's holder writes such a row, and it goes with the group. */
     public static final List<Table<?>> OF_GROUPS = List.of(GROUP_STATE, NOTIFICATION_STATE, PARKED_GROUP);

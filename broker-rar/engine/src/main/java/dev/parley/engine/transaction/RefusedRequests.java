@@ -1,7 +1,5 @@
 package dev.parley.engine.transaction;
 
-import dev.parley.engine.removal.Addressee;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
@@ -17,6 +15,7 @@ import dev.parley.engine.message.RequestedContent;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.Removal;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.sql.DialogRequest;
 import dev.parley.engine.sql.RequestedMessage;
@@ -84,7 +83,8 @@ final class RefusedRequests {
                 .find(service)
                 .map(found -> SetAsideCause.of(SetAsideReason.UNDELIVERED, why, catalog, found.id()))
                 .orElseGet(() -> new SetAsideCause(SetAsideReason.UNDELIVERED, why, false));
-        unit.removeAtCommit(removals -> removals.setAside(message, new Addressee(meantFor, null, Priority.DEFAULT_LEVEL), cause));
+        unit.removeAtCommit(
+                removals -> removals.setAside(message, new Addressee(meantFor, null, Priority.DEFAULT_LEVEL), cause));
     }
 
     private Message messageOf(long sequence, RequestedMessage message, @Nullable String groupKey) {

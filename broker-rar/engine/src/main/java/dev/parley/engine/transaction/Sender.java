@@ -138,7 +138,9 @@ public final class Sender {
     public void requireAcceptable(Message message) {
         Catalog catalog = unit.catalog();
         requireWithinLimits(message.label().type(), message.content());
-        catalog.messageTypes().find(message.label().type()).ifPresent(type -> requireValid(catalog, type, message.content()));
+        catalog.messageTypes()
+                .find(message.label().type())
+                .ifPresent(type -> requireValid(catalog, type, message.content()));
     }
 
     /** What is stored for a message that is to go on a dialog. */

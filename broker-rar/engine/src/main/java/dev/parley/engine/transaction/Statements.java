@@ -1,7 +1,5 @@
 package dev.parley.engine.transaction;
 
-import dev.parley.engine.removal.Addressee;
-
 import dev.parley.BrokerException;
 import dev.parley.DialogState;
 import dev.parley.OutgoingMessage;
@@ -25,6 +23,7 @@ import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.remote.endpoint.RemoteDialog;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.MessageFilter;
@@ -293,7 +292,8 @@ public final class Statements {
     public void setAside(Received taken, SetAsideReason reason, String why) {
         ConversationEndpoint.Terms terms = dialog(taken.dialog().handle()).terms();
         SetAsideCause cause = SetAsideCause.of(reason, why, unit.catalog(), terms.service());
-        unit.removeAtCommit(removals -> removals.setAside(taken.message(), new Addressee(taken.dialog(), taken.group(), terms.priority()), cause));
+        unit.removeAtCommit(removals -> removals.setAside(
+                taken.message(), new Addressee(taken.dialog(), taken.group(), terms.priority()), cause));
     }
 
     public void end(UUID handle, Ending ending, Removal reason) {

@@ -1,17 +1,17 @@
 package dev.parley.engine.upgrade;
 
-import dev.parley.engine.catalog.object.Priority;
-
 import dev.parley.BrokerException;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.object.EventNotification;
+import dev.parley.engine.catalog.object.Priority;
 import dev.parley.engine.message.CharsetMigration;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.model.WaitReason;
 import dev.parley.engine.table.CloseMarkerRow;
 import dev.parley.engine.table.ForcedBranchRow;
 import dev.parley.engine.table.GroupStateRow;
@@ -22,7 +22,6 @@ import dev.parley.engine.table.Row;
 import dev.parley.engine.table.SetAsideRow;
 import dev.parley.engine.table.Table;
 import dev.parley.engine.table.Tables;
-import dev.parley.engine.model.WaitReason;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -191,7 +190,11 @@ public final class Format1 {
                 facts.initiator(),
                 facts.service(),
                 facts.farService(),
-                facts.contract(), null, Priority.DEFAULT_LEVEL, sequence, label.kind(),
+                facts.contract(),
+                null,
+                Priority.DEFAULT_LEVEL,
+                sequence,
+                label.kind(),
                 label.type(),
                 label.validation(),
                 enqueuedAt,

@@ -1,16 +1,5 @@
 package dev.parley.engine.view;
 
-import dev.parley.engine.error.ArgumentChecks;
-import dev.parley.engine.failure.BodyFiles;
-import dev.parley.admin.FailedMessage;
-import dev.parley.engine.failure.FailureReader;
-import dev.parley.engine.failure.FailureSummary;
-import dev.parley.admin.Failures;
-import java.time.Instant;
-import dev.parley.engine.failure.MessageLookup;
-import dev.parley.admin.RepairRecord;
-import java.util.stream.Stream;
-
 import dev.parley.admin.ActivatedTask;
 import dev.parley.admin.BranchInfo;
 import dev.parley.admin.BrokerViews;
@@ -18,6 +7,8 @@ import dev.parley.admin.CatalogInfo;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.DialogQuery;
 import dev.parley.admin.EndpointInfo;
+import dev.parley.admin.FailedMessage;
+import dev.parley.admin.Failures;
 import dev.parley.admin.ForwardedMessage;
 import dev.parley.admin.GroupInfo;
 import dev.parley.admin.LockHolder;
@@ -26,9 +17,15 @@ import dev.parley.admin.MessageInfo;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.Query;
 import dev.parley.admin.QueueMonitor;
+import dev.parley.admin.RepairRecord;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.error.ArgumentChecks;
+import dev.parley.engine.failure.BodyFiles;
+import dev.parley.engine.failure.FailureReader;
+import dev.parley.engine.failure.FailureSummary;
+import dev.parley.engine.failure.MessageLookup;
 import dev.parley.engine.message.StoredContent;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Span;
@@ -45,6 +42,7 @@ import dev.parley.engine.table.SetAsideRow;
 import dev.parley.engine.table.Table;
 import dev.parley.engine.table.Tables;
 import dev.parley.engine.xa.HeuristicOutcomes;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +50,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The catalog views. Thread-safe. */
 public record Views(
@@ -145,12 +144,15 @@ public record Views(
     @Override
     public Stream<FailedMessage> failedMessages() {
         FailureReader reader = new FailureReader(reads, catalogNow());
-        return reader.unresolved(Long.MAX_VALUE).map(failure -> failure.place() == FailedMessage.Place.PARKED ? reader.withHeaders(failure) : failure);
+        return reader.unresolved(Long.MAX_VALUE)
+                .map(failure -> failure.place() == FailedMessage.Place.PARKED ? reader.withHeaders(failure) : failure);
     }
 
     @Override
     public Optional<MessageContent> message(UUID id) {
-        return new MessageLookup(reads, catalogNow()).find(ArgumentChecks.given(id, "message's id")).map(MessageLookup.Found::message);
+        return new MessageLookup(reads, catalogNow())
+                .find(ArgumentChecks.given(id, "message's id"))
+                .map(MessageLookup.Found::message);
     }
 
     @Override
@@ -160,7 +162,9 @@ public record Views(
 
     @Override
     public Query<RepairRecord> repairLog() {
-        return rows(Tables.REPAIR_LOG, row -> new Act(Instant.ofEpochMilli(row.begunAt()), row.operator(), row.act(), row.changed()));
+        return rows(
+                Tables.REPAIR_LOG,
+                row -> new Act(Instant.ofEpochMilli(row.begunAt()), row.operator(), row.act(), row.changed()));
     }
 
     /** For a message that one of these views has given. */

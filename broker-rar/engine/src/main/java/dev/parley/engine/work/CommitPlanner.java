@@ -1,7 +1,5 @@
 package dev.parley.engine.work;
 
-import dev.parley.engine.removal.Addressee;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.DialogError;
@@ -25,6 +23,7 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;

@@ -1,7 +1,5 @@
 package dev.parley.engine.work;
 
-import dev.parley.engine.removal.Addressee;
-
 import dev.parley.DialogError;
 import dev.parley.DialogState;
 import dev.parley.admin.SetAsideReason;
@@ -15,6 +13,7 @@ import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.remote.endpoint.RemoteDialog;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
@@ -176,13 +175,9 @@ public final class DialogCloser {
         } else {
             dialog.outbox()
                     .setAside(
-                            removals,
-                            Addressee.farSideOf(terms, unit.catalog()),
-                            cause.as(SetAsideReason.UNDELIVERED));
+                            removals, Addressee.farSideOf(terms, unit.catalog()), cause.as(SetAsideReason.UNDELIVERED));
         }
     }
-
-    
 
     private boolean farSideCanSend(HeldDialog dialog) {
         StoredDialog stored = dialog.stored();

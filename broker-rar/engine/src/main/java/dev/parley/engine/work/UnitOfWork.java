@@ -1,7 +1,5 @@
 package dev.parley.engine.work;
 
-import dev.parley.engine.removal.SetAsideIds;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.admission.Quotas;
@@ -20,6 +18,7 @@ import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.removal.Removals;
+import dev.parley.engine.removal.SetAsideIds;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.GroupLock;
@@ -103,7 +102,8 @@ public final class UnitOfWork {
     }
 
     Removals newRemovals(Changes changes) {
-        return new Removals(store, changes, catalogs, clock, ids, setAsideIds); }
+        return new Removals(store, changes, catalogs, clock, ids, setAsideIds);
+    }
 
     public UUID newSetAsideId() {
         return setAsideIds.next();

@@ -283,7 +283,12 @@ public final class Calls {
     }
 
     private void correct(List<Changes.Put> rows) {
-        call("correct_messages", List.of(uuids(rows, Changes.Put::handle), longs(rows, put -> put.message().sequence()), bytes(rows, put -> put.message().content().body())));
+        call(
+                "correct_messages",
+                List.of(
+                        uuids(rows, Changes.Put::handle),
+                        longs(rows, put -> put.message().sequence()),
+                        bytes(rows, put -> put.message().content().body())));
     }
 
     static HeaderKeys keysOf(Changes.Put put) {

@@ -1,10 +1,9 @@
 package dev.parley.sqlite.statement;
 
-import dev.parley.engine.mailbox.Mailbox;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.MessageKind;
+import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.store.StoreStatistics;
 import dev.parley.sqlite.connection.Sql;

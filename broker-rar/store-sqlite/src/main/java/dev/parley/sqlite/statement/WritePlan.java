@@ -1,8 +1,7 @@
 package dev.parley.sqlite.statement;
 
-import dev.parley.engine.model.Content;
-
 import dev.parley.engine.message.HeaderKeys;
+import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
@@ -202,7 +201,8 @@ public final class WritePlan {
         Content content = put.message().content();
         Long large = bodies.idOf(content.body());
         writes.add(Step.TAKE_CHUNKS.with(put.handle(), put.box().code(), sequence, sequence));
-        writes.add(Step.CORRECT_MESSAGE.with(put.handle(), sequence, large, large == null ? content.body() : null, content.size()));
+        writes.add(Step.CORRECT_MESSAGE.with(
+                put.handle(), sequence, large, large == null ? content.body() : null, content.size()));
     }
 
     private void write(UUID handle, MessageBox box, Message message, @Nullable PlainMessage plain) {

@@ -7,11 +7,11 @@ import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.WaitReason;
 import dev.parley.engine.remote.wire.Digest;
 import dev.parley.engine.remote.wire.Position;
 import dev.parley.engine.table.CloseMarkerRow;
 import dev.parley.engine.table.RemoteEndpointRow;
-import dev.parley.engine.model.WaitReason;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
 package dev.parley.engine.remote.endpoint;
 
-import dev.parley.engine.removal.SetAsideIds;
-
 import dev.parley.engine.admission.Quotas;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -12,6 +10,7 @@ import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.removal.Removals;
+import dev.parley.engine.removal.SetAsideIds;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.GroupLock;

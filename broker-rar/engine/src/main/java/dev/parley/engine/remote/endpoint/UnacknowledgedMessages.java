@@ -1,7 +1,5 @@
 package dev.parley.engine.remote.endpoint;
 
-import dev.parley.engine.removal.Addressee;
-
 import dev.parley.MessageKind;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.admission.FarErrors;
@@ -13,6 +11,7 @@ import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.store.Budget;
@@ -74,7 +73,16 @@ final class UnacknowledgedMessages {
         String cause = cause();
         Removals.Batch batch = removals.setAside(
                 rest(),
-                new Addressee(new DialogFacts(far.handle(), far.conversation(), far.initiator(), state.farService, far.farService(), state.contract), null, far.priority()),
+                new Addressee(
+                        new DialogFacts(
+                                far.handle(),
+                                far.conversation(),
+                                far.initiator(),
+                                state.farService,
+                                far.farService(),
+                                state.contract),
+                        null,
+                        far.priority()),
                 SetAsideCause.of(SetAsideReason.UNDELIVERED, cause, catalog, state.ownService));
         next = batch.next();
         done = batch.done();

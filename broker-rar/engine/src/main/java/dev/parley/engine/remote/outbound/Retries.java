@@ -3,6 +3,7 @@ package dev.parley.engine.remote.outbound;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.link.Link;
+import dev.parley.engine.model.WaitReason;
 import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.remote.endpoint.Batches;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
@@ -16,7 +17,6 @@ import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.SweepTask;
-import dev.parley.engine.model.WaitReason;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;

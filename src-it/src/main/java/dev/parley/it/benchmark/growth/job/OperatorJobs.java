@@ -6,8 +6,11 @@ import static dev.parley.it.benchmark.growth.job.Backlogs.TO;
 
 import dev.parley.BrokerSession;
 import dev.parley.DialogState;
+import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.admin.BulkEnd;
+import dev.parley.admin.BulkRepair;
+import dev.parley.admin.FailedMessage;
 import dev.parley.admin.Query;
 import dev.parley.it.benchmark.growth.Job;
 import dev.parley.it.benchmark.growth.StoreKind;
@@ -31,7 +34,8 @@ final class OperatorJobs {
             new Job("views", 1000, OperatorJobs::views),
             new Job("backup", 2000, OperatorJobs::backup).onlyOn(StoreKind.EMBEDDED),
             new Job("copy", 1000, OperatorJobs::copy).onlyOn(StoreKind.POSTGRES),
-            new Job("bulk-end", 200, OperatorJobs::bulkEnd));
+            new Job("bulk-end", 200, OperatorJobs::bulkEnd),
+            new Job("replay", 500, OperatorJobs::replay));
 
     private static final int PAGE = 20;
 
@@ -165,5 +169,25 @@ final class OperatorJobs {
             trial.awaitRest();
         });
         Backlogs.checkDepth(trial, TO, 2L * (trial.size() + few));
+    }
+
+    private static void replay(Trial trial) throws Exception {
+        Backlogs.define(trial);
+        trial.parley().execute(Backlogs.service("DLQ"));
+        Backlogs.plain(trial, OTHER, trial.size());
+        BrokerRepairs repairs = trial.parley().repairs();
+        trial.linear("Moving many messages", () -> repairAll(trial, repairs.move(OTHER, "DLQ")));
+        trial.linear(
+                "Counting failures by cause",
+                () -> Checks.count(
+                        "dead letters",
+                        trial.size(),
+                        trial.parley().views().failures().groups().get(0).count(FailedMessage.Place.DEAD_LETTER)));
+        trial.linear("Replaying many messages", () -> repairAll(trial, repairs.replay("DLQ")));
+        trial.linear("Purging many messages", () -> repairAll(trial, repairs.purge(OTHER)));
+    }
+
+    private static void repairAll(Trial trial, BulkRepair repair) {
+        Checks.count("messages", trial.size(), repair.run(progress -> {}).done());
     }
 }

@@ -1,4 +1,4 @@
-package dev.parley.admin.command;
+package dev.parley.admin.option;
 
 import dev.parley.admin.terminal.JsonResultWriter;
 import dev.parley.admin.terminal.TableResultWriter;
@@ -9,9 +9,9 @@ import dev.parley.tsql.syntax.Notice;
 import picocli.CommandLine.Option;
 
 /** The option that chooses how result sets look, and a session's output in that form. */
-final class FormatOptions {
+public final class FormatOptions {
 
-    enum Format {
+    public enum Format {
         TABLE,
         JSON
     }
@@ -22,7 +22,7 @@ final class FormatOptions {
             description = "With json, each result set is one line: an array of objects by column name. Default: table.")
     private Format format = Format.TABLE;
 
-    SessionOutput outputTo(Terminal terminal) {
+    public SessionOutput outputTo(Terminal terminal) {
         return new SessionOutput() {
             @Override
             public void result(Table rows) {

@@ -1,4 +1,4 @@
-package dev.parley.admin.command;
+package dev.parley.admin.option;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** The options that say how scripts are read: their encoding, and the values of their {@code $(variables)}. */
-final class ScriptOptions {
+public final class ScriptOptions {
 
     /** Replaces picocli's converter, which reports an unknown encoding as a Java exception. */
     static final class Encoding implements ITypeConverter<Charset> {
@@ -41,15 +41,15 @@ final class ScriptOptions {
             description = "Sets $$(NAME). Otherwise it comes from a system property or the environment.")
     private Map<String, String> values = new HashMap<>();
 
-    String text(ClientEnvironment environment, String file) {
+    public String text(ClientEnvironment environment, String file) {
         return environment.script(file, encoding);
     }
 
-    InputLines input(ClientEnvironment environment) {
+    public InputLines input(ClientEnvironment environment) {
         return new InputLines(environment, encoding);
     }
 
-    ScriptVariables variables(ClientEnvironment environment) {
+    public ScriptVariables variables(ClientEnvironment environment) {
         return new ScriptVariables(values, environment);
     }
 }

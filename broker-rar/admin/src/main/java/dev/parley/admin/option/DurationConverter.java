@@ -1,4 +1,4 @@
-package dev.parley.admin.command;
+package dev.parley.admin.option;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -9,7 +9,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads a length of time such as {@code 90s} or {@code 7d}. */
-final class DurationConverter implements ITypeConverter<Duration> {
+public final class DurationConverter implements ITypeConverter<Duration> {
 
     private static final Pattern AGE = Pattern.compile("(\\d{1,9})([smhd])");
     private static final Map<String, ChronoUnit> UNITS =

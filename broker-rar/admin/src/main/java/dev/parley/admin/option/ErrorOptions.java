@@ -1,10 +1,10 @@
-package dev.parley.admin.command;
+package dev.parley.admin.option;
 
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The Error that the far side gets when an operator ends a dialog. */
-final class ErrorOptions {
+public final class ErrorOptions {
 
     @Option(
             names = "--error",
@@ -15,15 +15,15 @@ final class ErrorOptions {
     @Option(names = "--description", paramLabel = "TEXT", description = "The description of that Error.")
     private @Nullable String description;
 
-    boolean isGiven() {
+    public boolean isGiven() {
         return code != null || description != null;
     }
 
-    int code() {
+    public int code() {
         return code == null ? 50_000 : code;
     }
 
-    String description() {
+    public String description() {
         return description == null ? "An operator has ended the dialog." : description;
     }
 }
