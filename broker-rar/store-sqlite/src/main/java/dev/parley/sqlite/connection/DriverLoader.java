@@ -7,7 +7,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -26,6 +25,7 @@ final class DriverLoader extends ClassLoader {
     private static final Logger LOG = LoggerFactory.getLogger(DriverLoader.class);
     private static final String HIDDEN = "META-INF/parley/sqlite-jdbc.zip";
     private static final String NATIVES = "org.sqlite.SQLiteJDBCLoader";
+    private static final String NAMES = "org.sqlite.util.LibraryLoaderUtil";
 
     private static @Nullable ClassLoader loader;
 
@@ -38,7 +38,7 @@ final class DriverLoader extends ClassLoader {
         classes = read(name -> name.endsWith(".class"));
     }
 
-    static synchronized ClassLoader get() throws ReflectiveOperationException, SQLException {
+    static synchronized ClassLoader get() throws ReflectiveOperationException {
         if (loader == null) {
             ClassLoader own = DriverLoader.class.getClassLoader();
             URL archive = own.getResource(HIDDEN);
@@ -63,33 +63,46 @@ final class DriverLoader extends ClassLoader {
         try {
             driver.loadClass(NATIVES).getMethod("initialize").invoke(null);
         } catch (InvocationTargetException e) {
+            Class<?> names = driver.loadClass(NAMES);
+            Object folder = names.getMethod("getNativeLibResourcePath").invoke(null);
+            Object name = names.getMethod("getNativeLibName").invoke(null);
+            if (names.getResource(folder + "/" + name) != null) {
+                throw unusableDirectory(e);
+            }
             Object platform = driver.loadClass("org.sqlite.util.OSInfo")
                     .getMethod("getNativeLibFolderPathForCurrentOS")
                     .invoke(null);
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
-                    "The embedded store cannot run, as no native library of SQLite for " + platform
-                            + " could be loaded. Parley has none for s390x, or for a 32-bit system other than Linux on"
-                            + " ARMv7. There, use PostgreSQL, or set the system property org.sqlite.lib.path to a"
-                            + " directory with the library of org.xerial:sqlite-jdbc. Elsewhere, set org.sqlite.tmpdir"
-                            + " to a directory whose files may be written and executed.",
+                    "The embedded store cannot run, as Parley has no native library of SQLite for " + platform
+                            + ". Use PostgreSQL, or set the system property org.sqlite.lib.path to a"
+                            + " directory with the library of org.xerial:sqlite-jdbc.",
                     e);
         }
     }
 
-    private static ClassLoader openHidden(URL archive) throws ReflectiveOperationException, SQLException {
-        Path temporary = Path.of(System.getProperty("org.sqlite.tmpdir", System.getProperty("java.io.tmpdir")));
+    private static ClassLoader openHidden(URL archive) throws ReflectiveOperationException {
         try {
             DriverLoader hidden = new DriverLoader(archive);
-            hidden.loadNativeLibrary(temporary);
+            hidden.loadNativeLibrary(temporaryDirectory());
             return hidden;
         } catch (IOException e) {
-            throw new SQLException(
-                    "SQLite's native library cannot be loaded from " + temporary + ": " + e
-                            + ". Set the system property"
-                            + " org.sqlite.tmpdir to a directory whose files may be written and executed.",
-                    e);
+            throw unusableDirectory(e);
         }
+    }
+
+    private static Path temporaryDirectory() {
+        return Path.of(System.getProperty("org.sqlite.tmpdir", System.getProperty("java.io.tmpdir")));
+    }
+
+    private static BrokerException unusableDirectory(Exception cause) {
+        return new BrokerException(
+                BrokerException.CONFIGURATION,
+                "SQLite's native library cannot be loaded from the temporary directory " + temporaryDirectory()
+                        + ", which may be mounted noexec, read-only, full or missing. The store is not at fault. Set"
+                        + " the system property org.sqlite.tmpdir to a directory whose files may be written and"
+                        + " executed.",
+                cause);
     }
 
     /**
@@ -97,7 +110,7 @@ final class DriverLoader extends ClassLoader {
      * redeployment and crash would leave one.
      */
     private void loadNativeLibrary(Path temporary) throws ReflectiveOperationException, IOException {
-        Class<?> names = loadClass("org.sqlite.util.LibraryLoaderUtil");
+        Class<?> names = loadClass(NAMES);
         String folder = (String) names.getMethod("getNativeLibResourcePath").invoke(null);
         String name = (String) names.getMethod("getNativeLibName").invoke(null);
         String entry = folder.substring(1) + "/" + name;
