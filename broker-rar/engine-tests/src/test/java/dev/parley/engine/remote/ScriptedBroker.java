@@ -58,6 +58,9 @@ final class ScriptedBroker implements AutoCloseable {
     final List<byte[]> sent = new ArrayList<>();
     final Engine engine;
 
+    /** Runs in the middle of a step, when a real network would open its port. */
+    Runnable whenConfigured = () -> {};
+
     private final Role role;
     private final BrokerSession session;
     private final RemoteMessaging exchange;
@@ -146,7 +149,9 @@ final class ScriptedBroker implements AutoCloseable {
         }
 
         @Override
-        public void configure(Terms terms) {}
+        public void configure(Terms terms) {
+            whenConfigured.run();
+        }
 
         @Override
         public Optional<String> listeningProblem() {

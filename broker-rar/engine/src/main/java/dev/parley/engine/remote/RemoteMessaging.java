@@ -153,14 +153,14 @@ public final class RemoteMessaging implements AutoCloseable {
         if (!changed && Math.abs(clock.millis() - configuredAt) < CONFIGURE_MILLIS) {
             return;
         }
-        Network.Terms terms = endpoint.terms();
+        Network.Terms terms = endpoint.terms(catalog);
         network.configure(terms);
         if (terms != null || (changed && !inUse && Retries.areScheduled(transactions.store()))) {
             inUse = true;
         }
         Optional<String> problem = catalog.brokerEndpoint()
                 .filter(configured -> configured.state() == BrokerEndpoint.State.STARTED)
-                .flatMap(started -> endpoint.obstacle())
+                .flatMap(started -> endpoint.obstacle(catalog))
                 .map(PeerFailure::reason);
         if (!problem.equals(reported)) {
             problem.ifPresent(LOG::warn);

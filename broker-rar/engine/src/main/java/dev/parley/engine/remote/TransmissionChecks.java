@@ -95,7 +95,7 @@ public record TransmissionChecks(
     /** Starts a connection unless there is one. Never waits. */
     public Reachability probe(Address address) {
         // A broker that has only just opened may not have configured its network yet.
-        network.configure(endpoint.terms());
+        network.configure(endpoint.terms(endpoint.catalogs().current()));
         return network.reach(address);
     }
 

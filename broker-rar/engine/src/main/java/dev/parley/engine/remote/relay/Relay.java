@@ -241,7 +241,7 @@ public final class Relay {
         if (!(way instanceof Router.Via via)) {
             return null;
         }
-        endpoint.obstacle().ifPresent(failure -> {
+        endpoint.obstacle(router.catalog()).ifPresent(failure -> {
             throw new BlockedException(WaitReason.of(failure), failure.reason());
         });
         return via;

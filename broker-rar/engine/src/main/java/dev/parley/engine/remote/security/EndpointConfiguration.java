@@ -2,6 +2,7 @@ package dev.parley.engine.remote.security;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.BrokerEndpoint;
 import dev.parley.engine.catalog.object.Certificate;
 import dev.parley.engine.link.Network;
@@ -16,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 public record EndpointConfiguration(Catalogs catalogs, Vault vault, TransportSettings settings) {
 
     /** Null if the port is to be closed. */
-    public Network.@Nullable Terms terms() {
-        BrokerEndpoint brokerEndpoint = catalogs.current().brokerEndpoint().orElse(null);
+    public Network.@Nullable Terms terms(Catalog catalog) {
+        BrokerEndpoint brokerEndpoint = catalog.brokerEndpoint().orElse(null);
         if (brokerEndpoint == null
                 || brokerEndpoint.state() == BrokerEndpoint.State.STOPPED
-                || catalogs.current().options().restored()) {
+                || catalog.options().restored()) {
             return null;
         }
         int port = settings.listenerPort();
@@ -28,7 +29,7 @@ public record EndpointConfiguration(Catalogs catalogs, Vault vault, TransportSet
             return new Network.Terms(
                     brokerEndpoint.ip(),
                     port == 0 ? brokerEndpoint.port() : port,
-                    identity(brokerEndpoint),
+                    identity(catalog, brokerEndpoint),
                     brokerEndpoint.state() == BrokerEndpoint.State.DISABLED);
         } catch (BlockedException e) {
             return null;
@@ -37,7 +38,12 @@ public record EndpointConfiguration(Catalogs catalogs, Vault vault, TransportSet
 
     /** Why nothing can be sent to any neighbour. */
     public Optional<PeerFailure> obstacle() {
-        BrokerEndpoint brokerEndpoint = catalogs.current().brokerEndpoint().orElse(null);
+        return obstacle(catalogs.current());
+    }
+
+    /** The same, for a caller that has already looked at a catalog, which may since have been replaced. */
+    public Optional<PeerFailure> obstacle(Catalog catalog) {
+        BrokerEndpoint brokerEndpoint = catalog.brokerEndpoint().orElse(null);
         if (brokerEndpoint == null) {
             return Optional.of(
                     PeerFailure.other(
@@ -48,7 +54,7 @@ public record EndpointConfiguration(Catalogs catalogs, Vault vault, TransportSet
                     .formatted(brokerEndpoint.name(), brokerEndpoint.state(), brokerEndpoint.name())));
         }
         try {
-            identity(brokerEndpoint);
+            identity(catalog, brokerEndpoint);
             return Optional.empty();
         } catch (BlockedException e) {
             return Optional.of(
@@ -56,11 +62,11 @@ public record EndpointConfiguration(Catalogs catalogs, Vault vault, TransportSet
         }
     }
 
-    private Network.@Nullable Identity identity(BrokerEndpoint brokerEndpoint) {
+    private Network.@Nullable Identity identity(Catalog catalog, BrokerEndpoint brokerEndpoint) {
         if (brokerEndpoint.encryption() == BrokerEndpoint.Encryption.DISABLED) {
             return null;
         }
-        Certificate certificate = catalogs.current().certificates().get(requireNonNull(brokerEndpoint.certificate()));
+        Certificate certificate = catalog.certificates().get(requireNonNull(brokerEndpoint.certificate()));
         return new Network.Identity(
                 certificate.x509(), BlockedException.unlessRefused(() -> vault.privateKey(certificate)));
     }
