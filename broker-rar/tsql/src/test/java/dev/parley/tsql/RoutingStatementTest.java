@@ -85,6 +85,8 @@ class RoutingStatementTest extends TestSession {
             Dynamic routing | CREATE ROUTE r WITH SERVICE_NAME = 'SQL/ServiceBroker/BrokerConfiguration', ADDRESS = 'LOCAL'
             RC4             | ALTER ENDPOINT e FOR SERVICE_BROKER (ENCRYPTION = REQUIRED ALGORITHM AES RC4)
             DATABASE_MIRRORING | CREATE ENDPOINT e AS TCP (LISTENER_PORT = 1) FOR DATABASE_MIRRORING (ROLE = ALL)
+            AS HTTP         | CREATE ENDPOINT e STATE = STARTED AS HTTP (PATH = '/sql', PORTS = (SSL)) FOR SOAP (BATCHES = ENABLED)
+            SOAP            | ALTER ENDPOINT e FOR SOAP (DROP WEBMETHOD 'Prices')
             EXTERNAL PROVIDER | CREATE LOGIN l FROM EXTERNAL PROVIDER
             WITH GRANT OPTION | GRANT CONNECT TO u WITH GRANT OPTION
             RECIEVE         | GRANT RECIEVE ON q TO u
@@ -103,7 +105,7 @@ class RoutingStatementTest extends TestSession {
                 FROM sys.service_broker_endpoints b JOIN sys.tcp_endpoints t ON t.endpoint_id = b.endpoint_id""";
         assertThat(run(view)).isEmpty();
         assertThat(run("CREATE ENDPOINT e" + CLEAR + view)).containsExactly("e|1|STOPPED|4022|NULL|0|10|NONE");
-        fails(9693, "CREATE ENDPOINT other" + CLEAR);
+        fails(7862, "CREATE ENDPOINT other" + CLEAR);
 
         assertThat(run("""
                 ALTER ENDPOINT e STATE = DISABLED AS TCP (LISTENER_PORT = 65535, LISTENER_IP = (127.0.0.1))

@@ -14,6 +14,7 @@ public final class ErrorNumber {
     public static final int ALREADY_EXISTS = 2714;
     public static final int STILL_REFERENCED = 3716;
     public static final int PERMISSION_NOT_APPLICABLE = 4606;
+    public static final int ENDPOINT_EXISTS = 7862;
     public static final int TYPE_LISTED_TWICE = 8403;
     public static final int CONTRACT_LISTED_TWICE = 8404;
     public static final int LIFETIME_NULL = 8406;
@@ -65,7 +66,6 @@ public final class ErrorNumber {
     public static final int ROUTE_VALUE_TOO_LONG = 9660;
     public static final int INSTANCE_WITHOUT_SERVICE = 9662;
     public static final int BUILT_IN = 9663;
-    public static final int ENDPOINT_EXISTS = 9693;
     public static final int ACTIVATION_BESIDE_NOTIFICATION = 9717;
     public static final int NOTIFICATION_BESIDE_ACTIVATION = 9718;
     public static final int ALL_DIALOGS_FAILED = 9719;

@@ -102,7 +102,8 @@ final class SecurityParser {
 
     private void skipRest() {
         tokens.takeAny("WITH GRANT OPTION", "GRANT OPTION FOR", "DROP ENCRYPTION");
-        while (!tokens.isBetweenStatements() || (tokens.peek(-1).isAny("FOR", ",") && !tokens.is(Token.Kind.END))) {
+        while (!tokens.isBetweenStatements()
+                || (tokens.peek(-1).isAny("FOR", ",", "(") && !tokens.is(Token.Kind.END))) {
             tokens.next();
         }
     }

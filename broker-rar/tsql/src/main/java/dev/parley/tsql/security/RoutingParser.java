@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 public final class RoutingParser {
 
     private static final String CONFIGURATION_SERVICE = "SQL/ServiceBroker/BrokerConfiguration";
+    private static final String ENDPOINT_KIND = "An endpoint is AS TCP and FOR SERVICE_BROKER. Leave any other out.";
     private static final Pattern IP =
             Pattern.compile("(?:(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)(?:\\.(?!$)|$)){4}|\\p{XDigit}*:[\\p{XDigit}:.]+");
 
@@ -106,6 +107,7 @@ public final class RoutingParser {
         if (tokens.take(EndpointDefinition.STATE)) {
             endpointOption(EndpointDefinition.STATE);
         }
+        Unsupported.refuse(tokens, "AS HTTP", ENDPOINT_KIND);
         if (tokens.take("AS TCP")) {
             options.clause(this::endpointOption, EndpointDefinition.PORT, EndpointDefinition.IP);
         }
@@ -131,8 +133,8 @@ public final class RoutingParser {
 
     private void payload() {
         tokens.expect("FOR");
-        Stream.of("DATABASE_MIRRORING", "DATA_MIRRORING", "TSQL")
-                .forEach(other -> Unsupported.refuse(tokens, other, "An endpoint is FOR SERVICE_BROKER."));
+        Stream.of("DATABASE_MIRRORING", "DATA_MIRRORING", "SOAP", "TSQL")
+                .forEach(other -> Unsupported.refuse(tokens, other, ENDPOINT_KIND));
         tokens.expect("SERVICE_BROKER");
         if (!tokens.take("( )") && tokens.is("(")) {
             options.clause(
