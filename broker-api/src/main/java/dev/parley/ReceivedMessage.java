@@ -36,7 +36,7 @@ public interface ReceivedMessage {
     /** Whether it may have been delivered before, even if no failure was counted, as after a crash. */
     boolean isRedelivered();
 
-    /** Why the last counted attempt failed, with a stack trace if there was one. */
+    /** Why the last counted attempt failed: the root cause, and a stack trace if there was one. */
     Optional<String> lastFailure();
 
     /** A copy of the body, exactly as sent; empty if there is none. */

@@ -22,6 +22,8 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class QuarantineTest extends BrokerTest {
 
@@ -193,6 +195,25 @@ class QuarantineTest extends BrokerTest {
         assertThat(receive("ServerQueue")).containsExactly("poison");
         session.rollback();
         assertThat(awaitParked().type()).isEqualTo("Request");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyLogLineOfAFailureGivesItsRootCauseFirst(Action action) {
+        handle(action, 2, 0);
+        client("poison");
+
+        listen(Map.of(), delivery -> {
+            throw new IllegalStateException("Could not commit", new ArithmeticException("No total"));
+        });
+
+        await().untilAsserted(() -> assertThat(logged())
+                .anyMatch(line -> line.contains("The last failure: java.lang.ArithmeticException: No total")));
+        assertThat(logged().filter(line -> line.startsWith("Attempt 1 ")))
+                .singleElement()
+                .asString()
+                .endsWith("ms: java.lang.ArithmeticException: No total"
+                        + " (thrown as java.lang.IllegalStateException: Could not commit)");
     }
 
     private void handle(Action action, int attempts, int backoff) {

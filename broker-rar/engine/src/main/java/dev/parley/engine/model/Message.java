@@ -3,7 +3,6 @@ package dev.parley.engine.model;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,14 +33,9 @@ public record Message(
 
         public static final Failures NONE = new Failures(0, 0, null);
 
-        private static final String CAUSED_BY = "\nCaused by: ";
-
         /** The innermost exception of the last failure, without its stack trace. */
         public String rootCause() {
-            String text = Objects.toString(lastCause, "");
-            int start = text.lastIndexOf(CAUSED_BY);
-            String root = start < 0 ? text : text.substring(start + CAUSED_BY.length());
-            return root.lines().takeWhile(line -> !line.startsWith("\t")).collect(Collectors.joining("\n"));
+            return FailureText.rootCause(Objects.toString(lastCause, ""));
         }
     }
 

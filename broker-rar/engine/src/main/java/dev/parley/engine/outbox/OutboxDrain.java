@@ -1,6 +1,7 @@
 package dev.parley.engine.outbox;
 
 import dev.parley.engine.intake.RequestIntake.Progress;
+import dev.parley.engine.model.FailureText;
 import dev.parley.engine.outbox.OutboxTable.Head;
 import dev.parley.engine.outbox.OutboxTable.Refusal;
 import dev.parley.engine.outbox.OutboxTable.RowKey;
@@ -133,7 +134,7 @@ public final class OutboxDrain {
             failure = new Obstacle(
                     "Some of its rows fail to be posted. They are being retried.",
                     "Remove the cause of the failure.",
-                    Optional.of(e.toString()));
+                    Optional.of(FailureText.summary(e)));
         }
         return new Step(Progress.NONE, batch.resumeAfter());
     }

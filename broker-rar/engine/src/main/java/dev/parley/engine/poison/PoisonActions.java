@@ -89,13 +89,13 @@ public final class PoisonActions {
         // Nothing follows the command on its line, so it can be copied. A logger may append the exception to the last
         // line.
         LOG.error(
-                "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. Mend the cause or end"
-                        + " the dialog, then resume the queue with: {}\nThe last failure: {}",
+                "Queue {} is now disabled, because {} was rolled back {} times. Nothing is lost. Mend the cause, or end"
+                        + " the dialog, which destroys its unread messages. Then resume the queue with: {}\nThe last failure: {}",
                 queue.name(),
                 PoisonHandler.describe(failure.handle(), failure.sequence(), failure.type(), source.group()),
                 failure.failures(),
                 asCommand.apply(queue.enablingStatement()),
-                cause.reason(),
+                cause.summary(),
                 cause.exception());
     }
 }

@@ -198,7 +198,7 @@ public final class PoisonHandler {
                     "Group {} waits {} ms, and no attempt is counted: {}",
                     source.group(),
                     RetryPauses.SHORT_MILLIS,
-                    cause.reason());
+                    cause.summary());
         }
     }
 
@@ -215,7 +215,7 @@ public final class PoisonHandler {
                     queueOf(source).name(),
                     pause,
                     OutOfMemory.remedy(),
-                    cause.reason());
+                    cause.summary());
         }
     }
 
@@ -286,7 +286,7 @@ public final class PoisonHandler {
                 describe(failure.handle(), failure.sequence(), failure.type(), source.group()),
                 queue.name(),
                 pause,
-                cause.reason());
+                cause.summary());
     }
 
     /**

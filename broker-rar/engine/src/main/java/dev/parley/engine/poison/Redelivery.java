@@ -260,7 +260,7 @@ public final class Redelivery {
                     "A delivery of {} messages of group {} failed, so they now go one at a time: {}",
                     consumed.count(),
                     source.group(),
-                    cause.reason());
+                    cause.summary());
         }
     }
 

@@ -1,9 +1,8 @@
 package dev.parley.engine.poison;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.model.FailureText;
 import dev.parley.engine.store.StoreBusyException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param counts false if the messages cannot be at fault: a shutdown, a deadlock or an outage of the store
  */
 public record RollbackCause(String reason, @Nullable Throwable exception, boolean counts) {
-
-    private static final int MAX_TEXT = 16_000;
 
     /** A chain of causes can be circular. */
     private static final int MOST_CAUSES = 32;
@@ -63,17 +60,13 @@ public record RollbackCause(String reason, @Nullable Throwable exception, boolea
         return Stream.iterate(exception, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES);
     }
 
-    /** The text that is stored with the message. A long trace loses its middle, as the root cause comes last. */
+    /** One line for the log, with the root cause first. */
+    public String summary() {
+        return exception == null ? reason : FailureText.summary(exception);
+    }
+
+    /** The text that is stored with the message. */
     String text() {
-        StringWriter trace = new StringWriter();
-        if (exception == null) {
-            trace.write(reason);
-        } else {
-            exception.printStackTrace(new PrintWriter(trace));
-        }
-        String text = trace.toString().replace('\0', ' ');
-        return text.length() <= MAX_TEXT
-                ? text
-                : text.substring(0, MAX_TEXT / 2) + "\n[...]\n" + text.substring(text.length() - MAX_TEXT / 2);
+        return exception == null ? FailureText.stored(reason) : FailureText.stored(exception);
     }
 }

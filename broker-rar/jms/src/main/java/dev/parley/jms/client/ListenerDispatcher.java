@@ -1,6 +1,7 @@
 package dev.parley.jms.client;
 
 import dev.parley.engine.message.LogIds;
+import dev.parley.engine.model.FailureText;
 import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Signals;
@@ -125,7 +126,7 @@ final class ListenerDispatcher {
             } catch (JMSException e) {
                 failure = e;
             } catch (RuntimeException | Error e) {
-                failure = new JMSException("A message could not be delivered: " + e);
+                failure = new JMSException("A message could not be delivered: " + FailureText.summary(e));
                 failure.initCause(e);
             } finally {
                 delivering.unlock();
@@ -169,7 +170,7 @@ final class ListenerDispatcher {
         try {
             ListenerScope.call(listener, message, transaction.held());
         } catch (RuntimeException | Error e) {
-            LOG.warn("The listener failed on {}.", message, e);
+            LOG.warn("The listener failed on {}: {}", message, FailureText.summary(e), e);
             if (OutOfMemory.isBehind(e)) {
                 transaction.ranOutOfMemory(e, hadEarlierWork);
             } else if (transaction.acknowledgesItself()) {

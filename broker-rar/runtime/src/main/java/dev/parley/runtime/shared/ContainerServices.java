@@ -1,6 +1,7 @@
 package dev.parley.runtime.shared;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.model.FailureText;
 import dev.parley.engine.provider.ApplicationServer;
 import jakarta.transaction.InvalidTransactionException;
 import jakarta.transaction.SystemException;
@@ -63,7 +64,9 @@ public record ContainerServices(
 
     public static BrokerException failed(Exception cause) {
         return new BrokerException(
-                BrokerException.TRANSACTION_STATE, "The transaction manager has failed: " + cause, cause);
+                BrokerException.TRANSACTION_STATE,
+                "The transaction manager has failed: " + FailureText.summary(cause),
+                cause);
     }
 
     private void resume(@Nullable Transaction transaction) throws SystemException, InvalidTransactionException {

@@ -110,7 +110,7 @@ public final class ProcedureRun implements SessionWaiter {
             throw new Failure("It rolled back a RECEIVE"
                     + requireNonNull(transactions)
                             .lastRollback()
-                            .map(RollbackCause::reason)
+                            .map(RollbackCause::summary)
                             .map(reason -> " (" + reason + ")")
                             .orElse("")
                     + ".");
