@@ -1,14 +1,14 @@
 package dev.parley.adapter;
 
-import dev.parley.jms.selector.JmsSelectors;
-
 import dev.parley.BrokerException;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
+import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
 import dev.parley.jms.routing.JmsBroker;
+import dev.parley.jms.selector.JmsSelectors;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
@@ -128,9 +128,7 @@ public final class JmsActivationSpec extends AbstractActivationSpec {
         try {
             JmsSelectors.parse(getMessageSelector());
         } catch (JMSException e) {
-            throw values().wrong(
-                            "messageSelector",
-                            "is refused. " + String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
+            throw refusal("messageSelector", "is refused.", e);
         }
     }
 
@@ -169,10 +167,26 @@ public final class JmsActivationSpec extends AbstractActivationSpec {
     /** Older beans give a JNDI name as their {@code destination}. Any other text there is the destination's own name. */
     private Optional<Destination> destination() {
         return values().text(DESTINATION_LOOKUP)
-                .map(name -> lookUp(DESTINATION_LOOKUP, name, Destination.class))
+                .map(name -> lookUpDestination(DESTINATION_LOOKUP, name))
                 .or(() -> values().text(DESTINATION)
                         .filter(name -> name.startsWith("java:"))
-                        .map(name -> lookUp(DESTINATION, name, Destination.class)));
+                        .map(name -> lookUpDestination(DESTINATION, name)));
+    }
+
+    private Destination lookUpDestination(String property, String name) {
+        Destination found = lookUp(property, name, Destination.class);
+        try {
+            Destinations.nameOf(found);
+            return found;
+        } catch (JMSException e) {
+            throw refusal(property, "is " + name + ", which cannot be used.", e);
+        }
+    }
+
+    private BrokerException refusal(String property, String problem, JMSException cause) {
+        return values().wrong(
+                        property,
+                        problem + " " + String.valueOf(cause.getMessage()).replaceFirst("\\.$", ""));
     }
 
     @SuppressWarnings("BanJNDI") // The name is the application's own.

@@ -2,7 +2,9 @@ package dev.parley.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.jms.provider.ListenerOptions;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.Queue;
@@ -59,6 +61,23 @@ class DestinationNameTest extends JmsTest {
             send(new ParleyQueue(name), name);
             assertThat(drain(new ParleyQueue(name))).containsExactly(name);
         }
+    }
+
+    @Test
+    void anObjectWithNoNameIsToldHowToGetOne() {
+        for (Destination unnamed : List.of(new ParleyQueue(), new ParleyTopic())) {
+            assertUnusable(unnamed, "has no name. Set its property 'name'");
+            assertRefused(BrokerException.class, () -> ListenerOptions.parse(Map.of("destination", unnamed)))
+                    .hasMessageContaining("has no name. Set its property 'name'")
+                    .hasMessageNotContaining("is not set");
+        }
+    }
+
+    @Test
+    void aNameWhoseAccentIsWrittenOtherwiseMakesNoSecondQueue() {
+        send(new ParleyQueue("caf\u00E9"), "a");
+
+        assertUnusable(new ParleyQueue("cafe\u0301"), "has U+00E9 where the given name has U+0065 U+0301");
     }
 
     @Test

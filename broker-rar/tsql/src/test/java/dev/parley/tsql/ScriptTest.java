@@ -271,6 +271,11 @@ class ScriptTest {
                         15151,
                         "1:69: There is no XML schema collection [dbo].[c]."),
                 arguments(
+                        "CREATE QUEUE [Caf\u00E9] CREATE SERVICE s ON QUEUE [cafe\u0301]",
+                        15151,
+                        "1:47: There is no queue [dbo].[cafe\u0301]. Names are compared by code point: '[dbo].[Caf\u00E9]' has U+00E9"
+                                + " where the given name has U+0065 U+0301."),
+                arguments(
                         "CREATE CONTRACT c ([Default] SENT BY ANY)",
                         15151,
                         "1:20: There is no message type [Default]. Names are case-sensitive: 'DEFAULT'"));

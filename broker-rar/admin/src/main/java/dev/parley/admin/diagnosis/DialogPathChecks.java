@@ -64,7 +64,7 @@ record DialogPathChecks(CheckContext context, String from, String to, String con
         if (known.find(name).isPresent()) {
             return Optional.empty();
         }
-        String hint = known.caseHint(name);
+        String hint = known.spellingHint(name);
         return Optional.of(Fault.error(
                 hint.isEmpty() ? Kind.NOT_DEFINED : Kind.WRONG_CASE,
                 noun + " '" + name + "'",

@@ -5,6 +5,7 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Router;
 import dev.parley.engine.catalog.name.Name;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.name.Spelling;
 import dev.parley.engine.catalog.object.Route;
 import dev.parley.engine.inspect.DialogTarget;
 import java.time.Duration;
@@ -47,7 +48,7 @@ record RouteChecks(CheckContext context) {
             return Fault.error(Kind.NO_ROUTE, object, reason, exact.get());
         }
         return routes.stream()
-                .filter(route -> differInCase(service, route.service()) && !route.isLocal())
+                .filter(route -> Spelling.looksAlike(service, route.service()) && !route.isLocal())
                 .findFirst()
                 .map(route -> creating(service, route.instance(), route.address()))
                 .or(() -> mayBeHere ? aliasOfLocal(service) : Optional.empty())
@@ -72,7 +73,7 @@ record RouteChecks(CheckContext context) {
     private Optional<Remedy> aliasOfLocal(String service) {
         Catalog catalog = context.catalog();
         return catalog.services().all().stream()
-                .filter(meant -> differInCase(service, meant.name()))
+                .filter(meant -> Spelling.looksAlike(service, meant.name()))
                 .findFirst()
                 .map(meant -> {
                     String contracts = meant.contracts().stream()
@@ -100,9 +101,5 @@ record RouteChecks(CheckContext context) {
                         QualifiedName.literal(service),
                         instance == null ? "" : ", BROKER_INSTANCE = " + QualifiedName.literal(instance),
                         QualifiedName.literal(address)));
-    }
-
-    static boolean differInCase(String name, @Nullable String other) {
-        return name.equalsIgnoreCase(other) && !name.equals(other);
     }
 }

@@ -38,6 +38,19 @@ class RouteFindingsTest extends DiagnosisTest {
     }
 
     @Test
+    void aNameWhoseAccentIsWrittenOtherwiseIsFoundLikeOneInTheWrongCase() throws Exception {
+        DiagnosedBroker diagnosed = open(On.SQLITE);
+        diagnosed.run("CREATE SERVICE [Caf\u00E9] ON QUEUE ServerQueue ([DEFAULT]);"
+                + " CREATE ROUTE Far WITH SERVICE_NAME = N'Se\u00F1or', ADDRESS = 'TCP://127.0.0.1:1'");
+        diagnosed.send("Cafe\u0301", "order");
+        diagnosed.send("Sen\u0303or", "order");
+
+        diagnosed.finding(Kind.WRONG_CASE, "which has U+00F1 where the given name has U+006E U+0303");
+        diagnosed.applyRemedy(diagnosed.finding(Kind.WRONG_CASE, "has U+00E9 where the given name has U+0065 U+0301"));
+        assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("order");
+    }
+
+    @Test
     void aLocalRouteThatIsMissingOrHasExpiredIsPutBack() throws Exception {
         DiagnosedBroker diagnosed = open(On.SQLITE);
         diagnosed.run("DROP ROUTE AutoCreatedLocal");

@@ -44,7 +44,7 @@ public final class Admission {
             return error(
                     -ErrorNumber.NO_TARGET_SERVICE,
                     "The broker that the dialog names has no service '%s'.%s"
-                            .formatted(service, catalog.services().caseHint(service)));
+                            .formatted(service, catalog.services().spellingHint(service)));
         }
         Access access = catalog.access();
         boolean connects = !remote || sender == Principal.PUBLIC_ID || access.mayConnect(sender);
@@ -64,7 +64,7 @@ public final class Admission {
             return error(
                     -ErrorNumber.NO_SUCH_CONTRACT,
                     "The target's broker has no contract '%s'.%s Define it alike on both brokers."
-                            .formatted(contract, catalog.contracts().caseHint(contract)));
+                            .formatted(contract, catalog.contracts().spellingHint(contract)));
         }
         return target.contracts().contains(agreed.id())
                 ? Optional.empty()

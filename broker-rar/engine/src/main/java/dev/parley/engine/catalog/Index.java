@@ -1,6 +1,7 @@
 package dev.parley.engine.catalog;
 
 import dev.parley.BrokerException;
+import dev.parley.engine.catalog.name.Spelling;
 import dev.parley.engine.catalog.object.CatalogObject;
 import java.util.Collection;
 import java.util.Collections;
@@ -56,19 +57,21 @@ public final class Index<N, T extends CatalogObject> {
         return Collections.unmodifiableCollection(byId.values());
     }
 
-    /** A hint for a name that was not found, with a leading space. Empty unless another name differs only in case. */
-    public String caseHint(N name) {
+    /** A hint for a name that was not found, with a leading space. Empty unless another name looks like it. */
+    public String spellingHint(N name) {
+        String wanted = name.toString();
         return byName.keySet().stream()
-                .filter(known -> known.toString().equalsIgnoreCase(name.toString()))
+                .map(Object::toString)
+                .filter(known -> Spelling.looksAlike(wanted, known))
                 .findFirst()
-                .map(known -> " Names are case-sensitive: '" + known + "' differs only in case.")
+                .map(known -> " " + Spelling.difference("'" + known + "'", known, wanted))
                 .orElse("");
     }
 
     /** The object that a statement names. {@code noun} is what the error calls it if there is none. */
     public T require(N name, int errorNumber, String noun) {
         return find(name).orElseThrow(() -> {
-            String hint = caseHint(name);
+            String hint = spellingHint(name);
             return new BrokerException(
                     errorNumber,
                     "There is no %s '%s'.%s"

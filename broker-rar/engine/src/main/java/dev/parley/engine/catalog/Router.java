@@ -2,6 +2,7 @@ package dev.parley.engine.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.catalog.name.Spelling;
 import dev.parley.engine.catalog.object.Route;
 import dev.parley.engine.link.Address;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -116,7 +117,7 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
         if (local) {
             cause =
                     "The target service '%s' does not exist here, and no route leads to another broker.%s Create it, or %s."
-                            .formatted(service, catalog.services().caseHint(service), create);
+                            .formatted(service, catalog.services().spellingHint(service), create);
         } else if (instance != null) {
             cause =
                     "The dialog is for service '%s' on broker instance '%s'. This is '%s', and no route leads there. Use %s."
@@ -138,9 +139,11 @@ public record Router(Catalog catalog, UUID ownInstance, long now) {
                 return " Route %s expired at %s: ALTER ROUTE with a new LIFETIME revives it."
                         .formatted(route.name(), Instant.ofEpochMilli(route.expiresAt()));
             }
-            if (!service.equals(route.service()) && service.equalsIgnoreCase(route.service())) {
-                return " Names are case-sensitive: route %s is for '%s', which differs only in case."
-                        .formatted(route.name(), route.service());
+            String routed = route.service();
+            if (routed != null && Spelling.looksAlike(service, routed)) {
+                return " "
+                        + Spelling.difference(
+                                "route %s is for '%s', which".formatted(route.name(), routed), routed, service);
             }
         }
         return "";

@@ -134,7 +134,7 @@ final class OutboxBatch {
                 .services();
         return !service.isBlank()
                 && services.find(service).isEmpty()
-                && services.caseHint(service.strip()).isEmpty();
+                && services.spellingHint(service.strip()).isEmpty();
     }
 
     /** After {@link #post}: whether rows were left out that could go at once. */

@@ -2,9 +2,9 @@ package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.node.Signals;
+import dev.parley.engine.selector.Selector;
 import dev.parley.engine.store.StoreBusyException;
 import dev.parley.jms.routing.MessageSource;
-import dev.parley.engine.selector.Selector;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;

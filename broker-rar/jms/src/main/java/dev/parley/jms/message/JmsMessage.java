@@ -1,10 +1,9 @@
 package dev.parley.jms.message;
 
-import dev.parley.engine.message.JmsHeaders;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.OutgoingMessage;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.engine.message.LogIds;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.JMSException;
@@ -240,4 +239,3 @@ public class JmsMessage extends HeaderFields {
         }
     }
 }
-

@@ -1,11 +1,11 @@
 package dev.parley.jms.provider;
 
-import dev.parley.jms.selector.JmsSelectors;
-
 import dev.parley.BrokerException;
-import dev.parley.jms.destination.DestinationAddress;
-import dev.parley.jms.routing.Subscription;
 import dev.parley.engine.selector.Selector;
+import dev.parley.jms.destination.DestinationAddress;
+import dev.parley.jms.destination.Destinations;
+import dev.parley.jms.routing.Subscription;
+import dev.parley.jms.selector.JmsSelectors;
 import dev.parley.runtime.config.NamedValues;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidSelectorException;
@@ -59,10 +59,11 @@ public record ListenerOptions(DestinationAddress address, Selector selector, Sub
             throw values.wrong(TYPE, "is '" + type.get() + "'. Give jakarta.jms.Queue or jakarta.jms.Topic");
         }
         boolean topic = type.filter("Topic"::equalsIgnoreCase).isPresent();
-        String name = values.text(DESTINATION)
-                .orElseThrow(() -> values.wrong(DESTINATION, "is not set. Give it, or destinationLookup"));
-
         try {
+            String name = given instanceof Destination object
+                    ? Destinations.nameOf(object)
+                    : values.text(DESTINATION)
+                            .orElseThrow(() -> values.wrong(DESTINATION, "is not set. Give it, or destinationLookup"));
             DestinationAddress address = given instanceof Destination resolved
                     ? DestinationAddress.of(resolved)
                     : topic ? DestinationAddress.ofTopic(name) : DestinationAddress.ofQueue(name);

@@ -79,7 +79,7 @@ public final class QueueResolver {
         if (known.isPresent()) {
             return known.get();
         }
-        String hint = catalogs.current().services().caseHint(name);
+        String hint = catalogs.current().services().spellingHint(name);
         if (!autoCreate || !hint.isEmpty()) {
             throw new InvalidDestinationException("There is no service '" + name + "'."
                     + (hint.isEmpty()

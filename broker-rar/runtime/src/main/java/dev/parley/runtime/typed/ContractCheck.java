@@ -94,7 +94,7 @@ final class ContractCheck {
     private void check(Handler handler, String type) {
         if (catalog.messageTypes().find(type).isEmpty()) {
             faults.add("%s is for message type '%s', which does not exist.%s Correct the name, or create the type."
-                    .formatted(handler, type, catalog.messageTypes().caseHint(type)));
+                    .formatted(handler, type, catalog.messageTypes().spellingHint(type)));
             return;
         }
         handler.bodyClass(type).ifPresent(body -> requireFit(handler, body, type));

@@ -46,7 +46,7 @@ public final class DraftIndex<N, T extends CatalogObject> {
      */
     public T get(N wanted) {
         return find(wanted).orElseThrow(() -> {
-            String hint = new Index<>(all(), List.of(), name).caseHint(wanted);
+            String hint = new Index<>(all(), List.of(), name).spellingHint(wanted);
             return new BrokerException(
                     ErrorNumber.NOT_FOUND,
                     "There is no " + named(wanted) + "."

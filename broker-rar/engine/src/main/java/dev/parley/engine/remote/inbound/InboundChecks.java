@@ -43,7 +43,7 @@ public record InboundChecks(Limits limits, BodyValidation validation) {
             return refusal(
                     -ErrorNumber.NO_SUCH_MESSAGE_TYPE,
                     "The receiving broker has no message type '%s'.%s Define it alike on both brokers."
-                            .formatted(name, catalog.messageTypes().caseHint(name)));
+                            .formatted(name, catalog.messageTypes().spellingHint(name)));
         }
         Contract contract = catalog.contracts().get(sender.contract());
         if (contract.allows(type, sender.initiator())) {
