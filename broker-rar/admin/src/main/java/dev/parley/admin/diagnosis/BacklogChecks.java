@@ -110,7 +110,7 @@ final class BacklogChecks {
                                                 service,
                                                 closed,
                                                 "Nothing reads queue " + queue.name()
-                                                        + ", where their last messages wait. If its application is only stopped, start that instead: the remedy discards them.")))
+                                                        + ", where their last messages wait. If its application is only stopped, start that.")))
                 : noReader;
     }
 
@@ -155,8 +155,9 @@ final class BacklogChecks {
                         "dialog " + dialog,
                         "On queue %s, its message %d ('%s') has been rolled back %d times, and the rest of its group waits behind it."
                                 .formatted(queue.name(), head.sequence(), head.type(), head.failures()),
-                        Remedy.advice("Mend the cause of the failure, or give the message up with END CONVERSATION '"
-                                + dialog + "' WITH ERROR."))
+                        Remedy.advice(
+                                "Mend the cause of the failure. To give the message up and keep it, let the queue's poison"
+                                        + " action END_DIALOG or DEAD_LETTER take it. Ending the dialog yourself destroys its unread messages."))
                 .withDetail(FailedMessage.of(context, queue, dialog, head.sequence())
                         .map(FailedMessage::text));
     }

@@ -24,7 +24,7 @@ record HalfEndedDialogChecks(CheckContext context) {
         return Fault.warning(
                 Kind.HALF_ENDED_DIALOGS,
                 "service '" + service.name() + "'",
-                "At least %d of its dialogs have failed or been ended by the far side, and stay until this side ends them too. %s"
+                "At least %d of its dialogs have failed or been ended by the far side, and stay until this side ends them too. %s The remedy only counts them. Without --dry-run it ends them, which destroys their unread EndDialog and Error messages, and the state of each group that has no other dialog."
                         .formatted(count, why),
                 Remedy.command(
                         context.broker().node(),
@@ -33,6 +33,7 @@ record HalfEndedDialogChecks(CheckContext context) {
                         "--state",
                         "DI,ER",
                         "--older-than",
-                        context.patience().toSeconds() + "s"));
+                        context.patience().toSeconds() + "s",
+                        "--dry-run"));
     }
 }

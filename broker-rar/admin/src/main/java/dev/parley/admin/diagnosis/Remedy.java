@@ -3,9 +3,11 @@ package dev.parley.admin.diagnosis;
 import dev.parley.admin.diagnosis.Finding.RemedyForm;
 import dev.parley.engine.inspect.NodeInspector;
 import dev.parley.runtime.broker.ShellCommands;
-import java.time.Duration;
 
-/** What mends a fault. */
+/**
+ * What mends a fault. Operators paste a statement or a command unread, so it must not be able to destroy a message or
+ * a group's state, roll a transaction back, or affect a branch's outcome. Whatever can is given as advice.
+ */
 record Remedy(RemedyForm form, String text) {
 
     static Remedy statement(String text) {
@@ -14,16 +16,6 @@ record Remedy(RemedyForm form, String text) {
 
     static Remedy command(NodeInspector node, String command, String... arguments) {
         return new Remedy(RemedyForm.COMMAND, ShellCommands.of(node.storeOptions(), command, arguments));
-    }
-
-    /**
-     * Ends a database session. It also tests the transaction's age, since a pooled connection may have begun another.
-     */
-    static Remedy terminating(int process, Duration age) {
-        return new Remedy(
-                RemedyForm.POSTGRESQL,
-                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid = " + process
-                        + " AND xact_start <= now() - interval '" + age.toSeconds() + " s'");
     }
 
     static Remedy advice(String text) {

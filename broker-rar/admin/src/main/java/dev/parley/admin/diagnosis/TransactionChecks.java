@@ -35,6 +35,12 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                     + " if its transaction log is lost, find out whether the transaction's other resources committed,"
                     + " and give the branch the same outcome with force-branch.");
 
+    /** The record is all that tells a transaction manager of an outcome that differs from its own. */
+    private static final Remedy FORGET_BRANCH = Remedy.advice(
+            "Start the server that prepared it, whose recovery removes the record. Only if its transaction log is lost,"
+                    + " check that the transaction's other resources had the same outcome, and delete the record with"
+                    + " forget-branch.");
+
     Stream<Fault> faults() {
 
         return Stream.of(
@@ -84,7 +90,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
         return Fault.warning(
                         Kind.LOCK_HELD,
                         "the transaction of " + runner.description() + first,
-                        cause + " If it is stuck, roll it back: what it has received is delivered again.",
+                        cause,
                         unlockRemedy(holder))
                 .withSeverity(holder.waiters().isEmpty() ? Severity.WARNING : Severity.ERROR)
                 .withDetail(Optional.ofNullable(thread).map(TransactionChecks::stackOf));
@@ -92,13 +98,24 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
 
     private Remedy unlockRemedy(Locks.Row holder) {
         if (holder.runner().process() != 0) {
-            return Remedy.terminating(holder.runner().process(), holder.age());
+            return rollingBack(terminating(holder.runner()));
         }
         return holder.groups().stream()
                 .filter(group -> transactions().canRollBack(group))
                 .findFirst()
-                .map(group -> Remedy.command(context.broker().node(), "unlock", group.toString()))
+                .map(group -> rollingBack("give group " + group + " to the command unlock"))
                 .orElse(Remedy.advice("It is the broker's own work, which waits only for its store. Check the disk."));
+    }
+
+    /** Only advice, since a slow transaction looks like a stuck one, and may have ended by the time it is read. */
+    private static Remedy rollingBack(String how) {
+        return Remedy.advice("Let it finish, if it is only slow. A rollback undoes all its work, and what it has"
+                + " received is delivered again. If it is stuck, " + how + ".");
+    }
+
+    private static String terminating(OpenWork.Runner runner) {
+        return "see in pg_stat_activity that process " + runner.process()
+                + " is still in that transaction, and end it with pg_terminate_backend";
     }
 
     /**
@@ -140,12 +157,11 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
         return Fault.warning(
                         Kind.BRANCH_FORCED,
                         "XA branch " + branch.id(),
-                        ("An operator forced it to %s at %s. The record stays until its transaction manager has heard of that."
-                                        + " Delete it only if that manager will never run again.")
+                        "An operator forced it to %s at %s. The record stays until its transaction manager has heard of that."
                                 .formatted(
                                         branch.state() == BranchInfo.State.FORCED_COMMIT ? "commit" : "roll back",
                                         branch.since()),
-                        Remedy.command(context.broker().node(), "forget-branch", "--", branch.id()))
+                        FORGET_BRANCH)
                 .withSeverity(Severity.INFO);
     }
 
@@ -156,7 +172,12 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
                 runner.description(),
                 "Its transaction has been open for %s. Until it ends, vacuum cannot remove consumed messages, and Parley gets steadily slower."
                         .formatted(CheckContext.roughly(snapshot.age())),
-                runner.process() != 0 ? Remedy.terminating(runner.process(), snapshot.age()) : preparedRemedy(runner));
+                runner.process() == 0
+                        ? preparedRemedy(runner)
+                        : Remedy.advice(
+                                "Let it finish, or have its owner end it. It may be a backup or another application's, and a"
+                                        + " rollback undoes all its work. If it is abandoned, " + terminating(runner)
+                                        + "."));
     }
 
     private Remedy preparedRemedy(OpenWork.Runner prepared) {

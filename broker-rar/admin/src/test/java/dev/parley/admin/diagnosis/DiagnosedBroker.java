@@ -118,13 +118,15 @@ final class DiagnosedBroker implements AutoCloseable {
 
     /** The findings that {@code diagnose} reports by default, which leaves out what has only just begun to wait. */
     List<Finding> findings() {
-        return new Diagnosis(broker.engine().inspector()).findings();
+        return SafeRemedies.checked(new Diagnosis(broker.engine().inspector()).findings());
     }
 
     /** The findings of one kind with {@code --patience 0}, which reports even what has only just begun to wait. */
     List<Finding> findings(Kind kind) {
-        return new Diagnosis(broker.engine().inspector(), Duration.ZERO, false)
-                .findings().stream().filter(finding -> finding.kind() == kind).toList();
+        return SafeRemedies.checked(new Diagnosis(broker.engine().inspector(), Duration.ZERO, false).findings())
+                .stream()
+                .filter(finding -> finding.kind() == kind)
+                .toList();
     }
 
     Finding finding(Kind kind, String partOfCause) {
@@ -138,17 +140,19 @@ final class DiagnosedBroker implements AutoCloseable {
 
     /** Applies the remedy just as it is printed. */
     void applyRemedy(Finding finding) throws Exception {
+        SafeRemedies.checked(List.of(finding));
         switch (finding.remedyForm()) {
             case STATEMENT -> assertSuccess(execute(finding.remedy(), onStore("run", "-")));
             case COMMAND -> assertSuccess(execute("", shellWords(finding.remedy())));
-            case POSTGRESQL -> {
-                try (Connection connection = postgres();
-                        Statement statement = connection.createStatement()) {
-                    statement.execute(finding.remedy());
-                }
-            }
-            case ADVICE -> throw new AssertionError("There is nothing to run: " + finding);
+            default -> throw new AssertionError("There is nothing to run: " + finding);
         }
+    }
+
+    /** Runs a command as it is printed, but with one of its options left out. */
+    void applyRemedyWithout(String option, Finding finding) throws IOException {
+        List<String> words = new ArrayList<>(shellWords(finding.remedy()));
+        assertThat(words.remove(option)).as(finding.remedy()).isTrue();
+        assertSuccess(execute("", words));
     }
 
     Outcome cli(String command, String... arguments) {

@@ -40,8 +40,9 @@ class HalfEndedTest extends DiagnosisTest {
                         .cli("end-dialogs", "--state", "di", "--dry-run")
                         .out()))
                 .startsWith("Would end 100 of 101 dialogs.\nSpared 1 ");
-        assertThat(states(diagnosed)).hasSize(101);
         diagnosed.applyRemedy(finding);
+        assertThat(states(diagnosed)).hasSize(101);
+        diagnosed.applyRemedyWithout("--dry-run", finding);
 
         assertThat(states(diagnosed)).containsExactly(DialogState.DISCONNECTED_INBOUND);
         assertThat(diagnosed.next("ServerQueue").text()).isEqualTo("unread");
@@ -64,6 +65,10 @@ class HalfEndedTest extends DiagnosisTest {
         Finding finding = diagnosed.finding(Kind.HALF_ENDED_DIALOGS, "Nothing reads queue [dbo].[ClientQueue]");
         assertThat(diagnosed.findings(Kind.NO_READER)).isEmpty();
         diagnosed.applyRemedy(finding);
+        assertThat(diagnosed.broker.engine().views().queue("ClientQueue").stream())
+                .as("the Errors are still there for an application that was only stopped")
+                .hasSize(HalfEndedDialogChecks.LEAK_THRESHOLD);
+        diagnosed.applyRemedyWithout("--dry-run", finding);
 
         assertThat(states(diagnosed)).isEmpty();
     }

@@ -17,6 +17,7 @@ import dev.parley.engine.store.StoreTransaction;
 import dev.parley.runtime.session.XASession;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +25,8 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -63,7 +66,7 @@ class TransactionFindingsTest extends DiagnosisTest {
                 .contains("ERROR LOCK_HELD", "It has held conversation group " + group, "Waiting for it: "));
         Finding finding = diagnosed.finding(Kind.LOCK_HELD, group.toString());
         assertThat(finding.detail().orElseThrow()).contains("aHolderIsNamed");
-        diagnosed.applyRemedy(finding);
+        followAdviceToRollBack(diagnosed, finding);
 
         for (Future<?> sender : senders) {
             sender.get();
@@ -108,7 +111,7 @@ class TransactionFindingsTest extends DiagnosisTest {
         });
         await().until(() -> attempts.size() == 1);
 
-        diagnosed.applyRemedy(diagnosed.finding(Kind.LOCK_HELD, "No statement is waiting"));
+        followAdviceToRollBack(diagnosed, diagnosed.finding(Kind.LOCK_HELD, "No statement is waiting"));
 
         await().until(() -> diagnosed
                 .broker
@@ -225,7 +228,11 @@ class TransactionFindingsTest extends DiagnosisTest {
         assertCode(
                 XAException.XA_HEURCOM,
                 managerCommits ? () -> resource.commit(XID, false) : () -> resource.rollback(XID));
-        diagnosed.applyRemedy(diagnosed.finding(Kind.BRANCH_FORCED, "forced it to commit"));
+        Finding finding = diagnosed.finding(Kind.BRANCH_FORCED, "forced it to commit");
+        assertThat(finding.remedyForm()).isEqualTo(Finding.RemedyForm.ADVICE);
+        assertThat(finding.remedy()).contains("Only if its transaction log is lost", "forget-branch");
+        assertThat(diagnosed.cli("forget-branch", "--", XID.toString()).status())
+                .isZero();
         assertThat(diagnosed.broker.engine().views().branches()).isEmpty();
     }
 
@@ -238,13 +245,31 @@ class TransactionFindingsTest extends DiagnosisTest {
             statement.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT count(*) FROM pg_class");
             assertThat(diagnosed.findings()).as("it is young").isEmpty();
 
-            diagnosed.applyRemedy(await().until(
-                            () -> diagnosed.findings(Kind.VACUUM_HELD_BACK),
-                            found -> found.stream()
-                                    .anyMatch(finding -> finding.object().contains("Yearly report")))
-                    .get(0));
+            followAdviceToRollBack(
+                    diagnosed,
+                    await().until(
+                                    () -> diagnosed.findings(Kind.VACUUM_HELD_BACK),
+                                    found -> found.stream()
+                                            .anyMatch(
+                                                    finding -> finding.object().contains("Yearly report")))
+                            .get(0));
 
             await().until(() -> !report.isValid(5));
+        }
+    }
+
+    /** Does what the advice says, with the group or the process that it names. */
+    private static void followAdviceToRollBack(DiagnosedBroker diagnosed, Finding finding) throws SQLException {
+        assertThat(finding.remedyForm()).isEqualTo(Finding.RemedyForm.ADVICE);
+        assertThat(finding.remedy()).startsWith("Let it finish").contains("undoes all its work");
+        Matcher named = Pattern.compile("group (\\S+) to the command unlock|process (\\d+) .* pg_terminate_backend")
+                .matcher(finding.remedy());
+        assertThat(named.find()).as(finding.remedy()).isTrue();
+        if (named.group(1) != null) {
+            assertThat(diagnosed.cli("unlock", named.group(1)).status()).isZero();
+        } else {
+            assertThat(diagnosed.sql("SELECT pg_terminate_backend(" + named.group(2) + ")"))
+                    .isEqualTo("t");
         }
     }
 
