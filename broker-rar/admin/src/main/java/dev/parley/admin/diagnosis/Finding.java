@@ -79,8 +79,7 @@ public interface Finding {
         STATEMENT,
         /** A command line. */
         COMMAND,
-        /** SQL, for the store's PostgreSQL database. */
-        POSTGRESQL,
+        
         /** Advice in words, because the remedy needs something that this broker cannot know or reach. */
         ADVICE
     }
