@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.DialogState;
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
+import dev.parley.admin.FailedMessage;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.ParkedGroup;
 import dev.parley.admin.SkippedMessage;
@@ -143,7 +144,17 @@ class ReleasedEdgeCasesTest {
     private void failedMessagesStayWhereTheyWere() {
         assertThat(shop.session.receive("retried").first().orElseThrow().attempt())
                 .isEqualTo(2);
-        assertThat(drain("DLQ")).containsExactly("dead");
+        assertThat(shop.views().queue("DLQ").stream().map(MessageInfo::text)).containsExactly("dead");
+        String origin = shop.views()
+                .failedMessages()
+                .filter(failed -> failed.place() == FailedMessage.Place.DEAD_LETTER)
+                .findFirst()
+                .orElseThrow()
+                .service();
+        assertThat(shop.broker.repairs().replay(origin).run(progress -> {}).done())
+                .isOne();
+        assertThat(drain("DLQ")).isEmpty();
+        assertThat(drain(origin)).containsExactly("dead");
         assertThat(drain("Fussy")).isEmpty();
         shop.views().parkedGroups().stream()
                 .map(ParkedGroup::id)

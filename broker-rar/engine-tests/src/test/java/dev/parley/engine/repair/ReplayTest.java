@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
 import dev.parley.Dialog;
+import dev.parley.OutgoingMessage;
 import dev.parley.ReceivedMessage;
 import dev.parley.admin.BulkRepair;
 import dev.parley.admin.FailedMessage;
@@ -251,6 +252,23 @@ class ReplayTest extends RepairTest {
 
         assertOutcome(result, 0, Map.of(REFUSED, 1L));
         assertThat(result.refusal().orElseThrow()).contains("failed validation");
+    }
+
+    @Test
+    void aDelayThatHadNotPassedStillHolds() {
+        Dialog client = client();
+        Dialog server = server(client);
+        client.send(OutgoingMessage.of("Request", "later").withDelay(Duration.ofHours(1)));
+        server.end();
+        next("ClientQueue").dialog().end();
+        advanceAndSweep(Duration.ZERO);
+
+        assertOutcome(run(repairs().replay("DLQ").oneWay()), 1, Map.of());
+
+        advanceAndSweep(Duration.ofMinutes(59));
+        assertThat(receiveAll("ServerQueue")).isEmpty();
+        advanceAndSweep(Duration.ofMinutes(2));
+        assertThat(receiveAll("ServerQueue")).containsExactly("later");
     }
 
     @Test

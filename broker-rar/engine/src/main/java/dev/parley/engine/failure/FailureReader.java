@@ -23,14 +23,10 @@ import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoreViews.Placed;
 import dev.parley.engine.table.SetAsideRow;
 import dev.parley.engine.table.Tables;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Lists the failed messages without their bodies, with no lock and in bounded memory. */
 public record FailureReader(StoreReads reads, Catalog catalog) {
@@ -50,7 +46,7 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
 
     /** Their messages have no headers and no conversation id: see {@link #withHeaders}. */
     public Stream<Failure> parked() {
-        return reads.rows(Tables.PARKED_GROUP).map(row -> {
+        return QueueMessages.parkedGroups(reads).map(row -> {
             DialogFacts facts = DialogFacts.ofPost(row.dialog(), row.service());
             Message message = new Message(
                     row.sequenceNumber(),
@@ -106,24 +102,12 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
 
     /** The skipped messages and the dead letters, merged by the time at which they were set aside. */
     public Stream<Failure> setAsideInOrder() {
-        Iterator<Failure> skipped = skipped().iterator();
-        Deque<Failure> next = new ArrayDeque<>(1);
-        LongFunction<@Nullable Failure> skippedBy = time -> {
-            if (next.isEmpty() && skipped.hasNext()) {
-                next.add(skipped.next());
-            }
-            return !next.isEmpty() && next.getFirst().kept().at() <= time ? next.removeFirst() : null;
-        };
-        LongFunction<Stream<Failure>> allBy = time -> Stream.generate(() -> Optional.ofNullable(skippedBy.apply(time)))
+        Source skipped = new Source(skipped().iterator());
+        Source letters =
+                new Source(letters().plainInOrder().map(this::deadLetter).iterator());
+        return Stream.generate(() -> (skipped.nextAt() <= letters.nextAt() ? skipped : letters).take())
                 .takeWhile(Optional::isPresent)
                 .map(Optional::orElseThrow);
-        return Stream.concat(
-                letters()
-                        .plainInOrder()
-                        .map(this::deadLetter)
-                        .flatMap(letter ->
-                                Stream.concat(allBy.apply(letter.kept().at()), Stream.of(letter))),
-                allBy.apply(Long.MAX_VALUE));
     }
 
     /** The service or mailbox that has this name. */
@@ -157,5 +141,27 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
                 idOf(catalog, kept.service())
                         .map(service -> catalog.queueOf(service).name().toString()),
                 size);
+    }
+
+    /** An iterator whose next failure can be looked at. */
+    private static final class Source {
+
+        private final Iterator<Failure> rest;
+        private Optional<Failure> next = Optional.empty();
+
+        Source(Iterator<Failure> rest) {
+            this.rest = rest;
+            take();
+        }
+
+        long nextAt() {
+            return next.map(failure -> failure.kept().at()).orElse(Long.MAX_VALUE);
+        }
+
+        Optional<Failure> take() {
+            Optional<Failure> taken = next;
+            next = rest.hasNext() ? Optional.of(rest.next()) : Optional.empty();
+            return taken;
+        }
     }
 }

@@ -35,7 +35,7 @@ public record MessageLookup(StoreReads reads, Catalog catalog) {
         return reads.read(store -> store.row(Tables.SET_ASIDE, id))
                 .map(row -> new Found(FailedMessage.Place.SKIPPED, SetAsideMessage.of(row)))
                 .or(() -> reads.read(store -> store.peek(id)).flatMap(this::nextOf))
-                .or(() -> reads.rows(Tables.PARKED_GROUP)
+                .or(() -> QueueMessages.parkedGroups(reads)
                         .filter(row -> new Parking(row).messageId().equals(id))
                         .findFirst()
                         .flatMap(row -> waiting(row.dialog(), row.sequenceNumber(), true))

@@ -6,14 +6,17 @@ import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.Budget;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoreViews.Placed;
+import dev.parley.engine.table.ParkedGroupRow;
 import dev.parley.engine.table.Tables;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +36,9 @@ public record QueueMessages(StoreReads reads, Set<Integer> services) {
     public Stream<Placed> plainInOrder() {
         // A repair can unpark a group, whose remaining messages must then not be listed again.
         Set<UUID> listed = new HashSet<>();
-        Stream<Placed> parked = reads.rows(Tables.PARKED_GROUP).flatMap(group -> ofParkedGroup(group.id(), listed));
+        Stream<Placed> parked = Stream.generate(new ParkedPages(listed))
+                .takeWhile(page -> !page.isEmpty())
+                .flatMap(List::stream);
         Stream<Placed> ready = pages(this::readyAfter)
                 .filter(placed -> !placed.dialog().parked()
                         && !listed.contains(placed.dialog().endpoint().group()));
@@ -49,24 +54,52 @@ public record QueueMessages(StoreReads reads, Set<Integer> services) {
         return placed.dialog().plain() != null;
     }
 
-    /** The stores keep no order for a parked group, so it is sorted here, a part at a time. */
-    private Stream<Placed> ofParkedGroup(UUID group, Set<UUID> listed) {
-        return pages(last -> {
-            Rank after = last == null ? Rank.FIRST : last.rank();
+    static Stream<ParkedGroupRow> parkedGroups(StoreReads reads) {
+        // Each row has a stack trace.
+        return pages(
+                last -> reads.views().rows(Tables.PARKED_GROUP, last == null ? null : last.id(), Budget.of(PAGE / 2)));
+    }
+
+    /** The stores keep no order for a parked group, so it is sorted here, a part at a time. The last page is empty. */
+    private final class ParkedPages implements Supplier<List<Placed>> {
+
+        private final Iterator<ParkedGroupRow> groups = parkedGroups(reads).iterator();
+        private final Set<UUID> listed;
+        private @Nullable UUID unfinished;
+        private Rank after = Rank.FIRST;
+
+        ParkedPages(Set<UUID> listed) {
+            this.listed = listed;
+        }
+
+        @Override
+        public List<Placed> get() {
+            List<Placed> page = List.of();
+            while (page.isEmpty() && (unfinished != null || groups.hasNext())) {
+                UUID group = unfinished != null ? unfinished : groups.next().id();
+                page = firstOf(group);
+                boolean full = page.size() == SORTED_AT_ONCE;
+                unfinished = full ? group : null;
+                after = full ? page.get(SORTED_AT_ONCE - 1).rank() : Rank.FIRST;
+                if (page.size() > 1) {
+                    listed.add(group);
+                }
+            }
+            return page;
+        }
+
+        private List<Placed> firstOf(UUID group) {
             NavigableMap<Rank, Placed> first = new TreeMap<>();
             byHandle(new StoreViews.Filter(null, group, services), QUEUED)
-                    .filter(placed -> after.isBefore(placed.rank()))
+                    .filter(placed -> isPlain(placed) && after.isBefore(placed.rank()))
                     .forEach(placed -> {
                         first.put(placed.rank(), placed);
                         if (first.size() > SORTED_AT_ONCE) {
                             first.pollLastEntry();
                         }
                     });
-            if (first.size() > 1) {
-                listed.add(group);
-            }
             return List.copyOf(first.values());
-        });
+        }
     }
 
     private List<Placed> readyAfter(@Nullable Placed last) {

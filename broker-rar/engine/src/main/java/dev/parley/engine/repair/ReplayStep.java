@@ -12,6 +12,7 @@ import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.failure.FailureReader;
+import dev.parley.engine.message.Delays;
 import dev.parley.engine.message.JmsHeaders;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -113,12 +114,19 @@ record ReplayStep(
         int service = FailureReader.idOf(catalog, service())
                 .orElseThrow(() -> ArgumentChecks.invalid("Service '" + service() + "' has just been dropped."));
         String group = group();
+        // A message that had not left its dialog's transmission queue may still have a delay.
         PlainSend send = new PlainSend(
-                service, listed.farService(), group, listed.addressee().priority(), 0, ConversationEndpoint.NEVER);
+                service,
+                listed.farService(),
+                group,
+                listed.addressee().priority(),
+                Delays.notBefore(message),
+                ConversationEndpoint.NEVER);
+        Message posted = OneWay.inGroup(message.with(Delays.released(message.content())), group);
         if (listed.reason() == SetAsideReason.UNDELIVERED) {
-            statements.sender().postChecked(send, OneWay.inGroup(message, group));
+            statements.sender().postChecked(send, posted);
         } else {
-            statements.sender().postAgain(send, OneWay.inGroup(message, group));
+            statements.sender().postAgain(send, posted);
         }
         return Outcome.DONE;
     }

@@ -85,7 +85,8 @@ public final class SilentNodes {
                         "PostgreSQL process {} holds conversation groups for a node that has gone silent, and this"
                                 + " node's user may not end it. Connect every node as one user, or grant"
                                 + " pg_signal_backend. To free the groups now, see in pg_stat_activity that the process is"
- + " still that node's, and end it with pg_terminate_backend.", process);
+                                + " still that node's, and end it with pg_terminate_backend.",
+                        process);
             }
         }
     }
