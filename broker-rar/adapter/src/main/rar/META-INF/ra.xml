@@ -133,6 +133,10 @@
       <config-property-name>httpReadTokenFile</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
+    <config-property>
+      <config-property-name>traceUrl</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
     <outbound-resourceadapter>
       <connection-definition>
         <managedconnectionfactory-class>dev.parley.adapter.ParleyManagedConnectionFactory</managedconnectionfactory-class>

@@ -1,6 +1,7 @@
 package dev.parley.admin;
 
 import dev.parley.Validation;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +53,18 @@ public interface CatalogInfo {
 
         /** The STATUS of its poison handling. */
         boolean isPoisonHandlingEnabled();
+
+        /** The ACTION of its poison handling: DISABLE_QUEUE, PARK, END_DIALOG or DEAD_LETTER. */
+        String poisonAction();
+
+        /** The MAX_ATTEMPTS of its poison handling. */
+        int maxAttempts();
+
+        /** The BACKOFF of its poison handling, if it has one. */
+        Optional<Duration> backoff();
+
+        /** The MAX_BACKOFF of its poison handling, if it has one. */
+        Optional<Duration> maxBackoff();
 
         /** Whether its listeners are served. */
         boolean isActivationEnabled();

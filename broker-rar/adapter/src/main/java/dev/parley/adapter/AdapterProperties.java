@@ -251,6 +251,14 @@ public abstract class AdapterProperties {
         set("httpReadTokenFile", path);
     }
 
+    public @Nullable String getTraceUrl() {
+        return settings.get("traceUrl");
+    }
+
+    public void setTraceUrl(@Nullable String template) {
+        set("traceUrl", template);
+    }
+
     private void set(String name, @Nullable String value) {
         settings.compute(name, (unused, old) -> value);
     }

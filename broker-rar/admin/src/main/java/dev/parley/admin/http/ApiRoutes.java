@@ -2,22 +2,21 @@ package dev.parley.admin.http;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.BrokerRepairs;
-import dev.parley.admin.CatalogInfo;
+import dev.parley.admin.http.exchange.HttpStatusException;
+import dev.parley.admin.http.exchange.Request;
+import dev.parley.admin.http.exchange.Response;
+import dev.parley.admin.http.exchange.Role;
+import dev.parley.admin.http.repair.RepairRoutes;
+import dev.parley.admin.http.view.ViewRoutes;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.inspect.BrokerInspector;
-import dev.parley.engine.inspect.MetricsSnapshot;
-import dev.parley.engine.model.DiskSpace;
 import dev.parley.engine.store.StoreUnreachableException;
-import dev.parley.engine.view.Views;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,30 +29,27 @@ final class ApiRoutes {
             Set.of(BrokerException.CLOSED, BrokerException.STORE_FAILED, BrokerException.OUTCOME_UNKNOWN);
     private static final Set<Integer> BUSY = Set.of(BrokerException.LOCK_TIMEOUT, BrokerException.DEADLOCK);
 
-    private interface GetHandler {
-        Response answer(Request request, Role role);
-    }
-
     private final RequestAuthenticator authenticator;
-    private final Views views;
+
     private final RepairRoutes repairs;
-    private final Map<String, GetHandler> getHandlers = new HashMap<>();
+    private final Map<String, ViewRoutes.Handler> getHandlers;
     private final Map<String, String> repairNames = new HashMap<>();
 
-    ApiRoutes(
-            RequestAuthenticator authenticator, BrokerInspector broker, BrokerRepairs brokerRepairs, Metrics metrics) {
-        this.authenticator = authenticator;
-        views = broker.views();
+    ApiRoutes(HttpOptions options, BrokerInspector broker, BrokerRepairs brokerRepairs, Metrics metrics) {
+        authenticator = new RequestAuthenticator(options);
         repairs = new RepairRoutes(brokerRepairs);
         repairs.names().forEach(name -> repairNames.put(API + "repairs/" + name, name));
-        addViews(CatalogApiViews.of(views));
-        addViews(DialogApiViews.of(views));
-        addViews(WorkApiViews.of(views));
-        addViews(HealthApiViews.of(broker, metrics));
-        getHandlers.put(API + "broker", (request, role) -> broker(metrics.snapshot(), role));
-        getHandlers.put(API + "group", this::group);
-        getHandlers.put("/metrics", (request, role) -> HealthApiViews.prometheus(metrics));
-        getHandlers.put("/health", (request, role) -> HealthApiViews.health(metrics));
+        getHandlers = ViewRoutes.of(API, broker, metrics, options.traceUrl());
+    }
+
+    /** Whether a request, of which only the head has come, is an admin's and brings a message's body. It does not block. */
+    boolean isUpload(Request head) {
+        try {
+            authenticator.requireOwnHost(head);
+            return RepairRoutes.RESEND.equals(repairNames.get(head.path())) && authenticator.roleOf(head) == Role.ADMIN;
+        } catch (HttpStatusException refused) {
+            return false;
+        }
     }
 
     /** @param progress takes the reports of a long repair, and throws to stop it */
@@ -74,7 +70,7 @@ final class ApiRoutes {
     }
 
     private Response route(Request request, Role role, Consumer<Object> progress) {
-        GetHandler handler = getHandlers.get(request.path());
+        ViewRoutes.Handler handler = getHandlers.get(request.path());
         if (handler != null) {
             return request.method().equals("GET") ? handler.answer(request, role) : needs("GET");
         }
@@ -85,31 +81,6 @@ final class ApiRoutes {
         Set<String> known = new TreeSet<>(getHandlers.keySet());
         known.addAll(repairNames.keySet());
         throw new HttpStatusException(404, "There is no such route. Use one of " + known + ".");
-    }
-
-    private void addViews(Map<String, ApiView<?>> more) {
-        more.forEach((name, view) -> getHandlers.put(API + "views/" + name, view::answer));
-    }
-
-    private Response broker(MetricsSnapshot figures, Role role) {
-        CatalogInfo catalog = views.catalog();
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        fields.put("instance", catalog.brokerInstance());
-        fields.put("enabled", catalog.isBrokerEnabled());
-        fields.put("role", role);
-        fields.put("endpoints", figures.endpoints());
-        fields.put("transmissionDepth", figures.transmission().depth());
-        fields.put("transmissionBytes", figures.transmission().use().held().bytes());
-        fields.put(
-                "transmissionQuotaUsed",
-                ApiTable.plain(figures.transmission().use().share()));
-        fields.put("diskFreeBytes", figures.disk().map(DiskSpace::free).orElse(null));
-        return Response.json(200, fields);
-    }
-
-    private Response group(Request request, Role role) {
-        UUID id = RequestArguments.ofQuery(request, Set.of("id")).requiredId("id");
-        return Response.json(200, GroupDetails.of(views, id, role));
     }
 
     private static Response needs(String method) {

@@ -2,6 +2,7 @@ package dev.parley.admin.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.parley.admin.http.exchange.Response;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -26,7 +26,7 @@ public final class HttpApi implements AutoCloseable {
     public static Optional<HttpApi> start(
             BrokerInspector broker, BrokerRepairs repairs, Metrics metrics, Settings settings) {
         return HttpOptions.of(settings.values()).map(options -> {
-            ApiRoutes routes = new ApiRoutes(new RequestAuthenticator(options), broker, repairs, metrics);
+            ApiRoutes routes = new ApiRoutes(options, broker, repairs, metrics);
             HttpApi api = new HttpApi();
             try {
                 LOG.info("Parley's console is at {}", new HttpPort(options, api.threads, routes).open());

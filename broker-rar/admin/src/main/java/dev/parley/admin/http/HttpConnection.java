@@ -2,6 +2,10 @@ package dev.parley.admin.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.parley.admin.http.exchange.HttpStatusException;
+import dev.parley.admin.http.exchange.Json;
+import dev.parley.admin.http.exchange.Request;
+import dev.parley.admin.http.exchange.Response;
 import dev.parley.transport.NetworkThreads;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -13,6 +17,7 @@ import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
@@ -35,6 +40,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
     private static final Logger LOG = LoggerFactory.getLogger(HttpConnection.class);
     private static final String LINES = "application/x-ndjson";
     private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration UPLOAD_TIMEOUT = Duration.ofSeconds(60);
     private static final Duration RESPONSE_TIMEOUT = Duration.ofSeconds(60);
 
     private final Channel channel;
@@ -76,7 +82,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
         }
         Request request;
         try {
-            request = read(message);
+            request = read(message, message.content().toString(UTF_8));
         } catch (IllegalArgumentException e) {
             refuse(400, "The request's address has a broken escape. Write a percent sign as %25.");
             return;
@@ -106,6 +112,20 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
         }
     }
 
+    /** Decides from a request's head how many bytes its body may have. An upload gets more time too. */
+    int admit(HttpRequest head) {
+        try {
+            if (head.decoderResult().isSuccess() && routes.isUpload(read(head, ""))) {
+                cancelDeadline();
+                closeAfter(UPLOAD_TIMEOUT);
+                return HttpPort.LARGEST_UPLOAD;
+            }
+        } catch (IllegalArgumentException e) {
+            LOG.trace("A broken address is refused once the whole request has come.", e);
+        }
+        return HttpPort.LARGEST_PART;
+    }
+
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         // The message of a TLS fault can quote what was sent, token and all.
@@ -113,7 +133,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
         channel.close();
     }
 
-    private Request read(FullHttpRequest message) {
+    private Request read(HttpRequest message, String body) {
         Map<String, String> headers = new HashMap<>();
         for (Map.Entry<String, String> header : message.headers()) {
             headers.merge(header.getKey().toLowerCase(Locale.ROOT), header.getValue(), (one, more) -> one + "," + more);
@@ -124,7 +144,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
                 address.path(),
                 address.parameters(),
                 headers,
-                message.content().toString(UTF_8),
+                body,
                 ((InetSocketAddress) channel.remoteAddress()).getAddress().getHostAddress());
     }
 
@@ -147,7 +167,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<FullHttpRequest> 
     }
 
     private ChannelFuture send(Response response) {
-        byte[] body = response.body().getBytes(UTF_8);
+        byte[] body = response.body();
         if (!streaming) {
             HttpResponse head = head(response);
             HttpUtil.setContentLength(head, body.length);

@@ -1,5 +1,6 @@
 package dev.parley.admin.http;
 
+import dev.parley.admin.http.exchange.Role;
 import dev.parley.runtime.config.SettingValues;
 import java.io.File;
 import java.io.IOException;
@@ -12,15 +13,18 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of the HTTP API, checked. */
-record HttpOptions(InetSocketAddress address, @Nullable SSLContext tls, Map<Role, BearerToken> tokens) {
+record HttpOptions(
+        InetSocketAddress address, @Nullable SSLContext tls, Map<Role, BearerToken> tokens, Optional<String> traceUrl) {
 
     private static final int SHORTEST_TOKEN = 16;
     private static final int LONGEST_TOKEN = 1024;
+    private static final Pattern WEB_ADDRESS = Pattern.compile("(?i)https?://[^\\s/?#{}\\\\]+[/?#]\\S*");
 
     /** Empty while the API is off. */
     static Optional<HttpOptions> of(SettingValues settings) {
@@ -40,7 +44,22 @@ record HttpOptions(InetSocketAddress address, @Nullable SSLContext tls, Map<Role
                             "is " + address.getHostAddress()
                                     + ", where tokens would cross the network in clear text. Set 'httpKeyStore' for TLS, or use a loopback address");
         }
-        return Optional.of(new HttpOptions(new InetSocketAddress(address, port), tls, tokens(settings)));
+        return Optional.of(
+                new HttpOptions(new InetSocketAddress(address, port), tls, tokens(settings), traceUrl(settings)));
+    }
+
+    /** The console makes a link of it, so it must not be able to run a script. */
+    private static Optional<String> traceUrl(SettingValues settings) {
+        return settings.all().text("traceUrl").map(String::strip).map(template -> {
+            if (!WEB_ADDRESS.matcher(template).matches() || !template.contains("{traceId}")) {
+                throw settings.all()
+                        .wrong(
+                                "traceUrl",
+                                "is '" + template
+                                        + "'. Give an http or https address that has {traceId} after its host, such as http://localhost:16686/trace/{traceId}");
+            }
+            return template;
+        });
     }
 
     @SuppressWarnings("AddressSelection") // One socket has one address.

@@ -4,12 +4,9 @@ import dev.parley.BrokerException;
 import dev.parley.transport.NetworkThreads;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.codec.http.HttpMessage;
-import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.NetUtil;
@@ -25,6 +22,7 @@ final class HttpPort extends ChannelInitializer<SocketChannel> {
 
     static final int MOST_CONNECTIONS = 128;
     static final int LARGEST_PART = 16 * 1024;
+    static final int LARGEST_UPLOAD = 16 * 1024 * 1024;
 
     private static final Logger LOG = LoggerFactory.getLogger(HttpPort.class);
 
@@ -89,20 +87,13 @@ final class HttpPort extends ChannelInitializer<SocketChannel> {
         }
         channel.pipeline()
                 .addLast(
-                        new HttpServerCodec(LARGEST_PART, LARGEST_PART, LARGEST_PART), bounded(connection), connection);
+                        new HttpServerCodec(LARGEST_PART, LARGEST_PART, LARGEST_PART),
+                        new BodyLimit(connection),
+                        connection);
     }
 
     private String place(int port) {
         return NetUtil.toSocketAddressString(
                 NetUtil.toAddressString(options.address().getAddress()), port);
-    }
-
-    private static HttpObjectAggregator bounded(HttpConnection connection) {
-        return new HttpObjectAggregator(LARGEST_PART) {
-            @Override
-            protected void handleOversizedMessage(ChannelHandlerContext context, HttpMessage oversized) {
-                connection.refuse(413, "The request's body has more than " + LARGEST_PART + " bytes. Send less.");
-            }
-        };
     }
 }

@@ -1,5 +1,8 @@
 package dev.parley.admin.http;
 
+import dev.parley.admin.http.exchange.HttpStatusException;
+import dev.parley.admin.http.exchange.Request;
+import dev.parley.admin.http.exchange.Role;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.util.Map;

@@ -37,15 +37,31 @@ class AdmissionTest extends ApiTest {
         shop.broker.engine().repairs().skip(parked, shop.poisonOf(parked));
         shop.park(group, secret);
         shop.begin("//shop/Nowhere", group).send("//shop/Reserve", secret);
+        shop.subscribe("News", "durable::cards", "card = '" + secret + "'");
+        admin.repair("replay", "{'queue': 'DLQ', 'where': 'card = \\u0027" + secret + "\\u0027', 'dryRun': false}")
+                .success();
+        String message = "?id="
+                + shop.views().skippedMessages().stream()
+                        .findFirst()
+                        .orElseThrow()
+                        .id();
+        reader.get("/api/v1/body" + message).assertRefused(403, "gets no body");
         Map<String, String> queries = Map.of(
-                "/api/v1/views/messages", "?queue=PaymentQueue&bodies=true",
-                "/api/v1/views/transmission", "?bodies=true",
-                "/api/v1/views/history", "?queue=PaymentQueue",
-                "/api/v1/group", "?id=" + group);
+                "/api/v1/message",
+                message,
+                "/api/v1/views/messages",
+                "?queue=PaymentQueue&bodies=true",
+                "/api/v1/views/transmission",
+                "?bodies=true",
+                "/api/v1/views/history",
+                "?queue=PaymentQueue",
+                "/api/v1/group",
+                "?id=" + group);
         List<String> quoting = new ArrayList<>();
 
-        for (String route :
-                routes().stream().filter(route -> !route.contains("/repairs/")).toList()) {
+        for (String route : routes().stream()
+                .filter(route -> !route.contains("/repairs/") && !route.endsWith("/body"))
+                .toList()) {
             String path = route + queries.getOrDefault(route, "?");
             assertThat(reader.get(path).success()).as(path).doesNotContain(secret);
             if (route.contains("/views/")) {
@@ -56,7 +72,16 @@ class AdmissionTest extends ApiTest {
             }
         }
 
-        assertThat(quoting).contains("group", "messages", "transmission", "parked-groups", "skipped-messages");
+        assertThat(quoting)
+                .contains(
+                        "group",
+                        "messages",
+                        "transmission",
+                        "parked-groups",
+                        "skipped-messages",
+                        "message",
+                        "failed-messages",
+                        "subscriptions");
     }
 
     @Test

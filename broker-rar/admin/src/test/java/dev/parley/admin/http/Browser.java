@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
@@ -29,6 +30,8 @@ import org.openqa.selenium.remote.RemoteWebDriver;
 final class Browser implements AutoCloseable {
 
     private static final Path SCREENSHOTS = Path.of("target/screenshots");
+    private static final Dimension DESK = new Dimension(1280, 860);
+    private static final Dimension PHONE = new Dimension(390, 980);
 
     private final ChromeDriverService service = new ChromeDriverService.Builder()
             .usingDriverExecutable(driverOnPath())
@@ -36,7 +39,10 @@ final class Browser implements AutoCloseable {
             .build();
     private final RemoteWebDriver driver;
 
-    Browser(Path downloads) throws IOException {
+    final Path downloads;
+
+    Browser() throws IOException {
+        downloads = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "downloads");
         ChromeOptions options = new ChromeOptions()
                 .addArguments(
                         "--headless",
@@ -69,6 +75,46 @@ final class Browser implements AutoCloseable {
     /** Clicks the last link or button with this text, which is the one in the dialog if one is open. */
     void click(String text) {
         onceThere(By.xpath("(//a | //button[not(@disabled)])[. = '%s']".formatted(text)), WebElement::click);
+    }
+
+    /** Clicks the button or link with this text in the table row that has these words. */
+    void clickIn(String row, String text) {
+        onceThere(
+                By.xpath("//tbody[contains(., '%s')]//*[self::a or self::button][. = '%s']".formatted(row, text)),
+                WebElement::click);
+    }
+
+    /** Replaces a field's text, and does not submit it. */
+    void type(String selector, String text) {
+        onceThere(By.cssSelector(selector), field -> {
+            field.clear();
+            field.sendKeys(text);
+        });
+    }
+
+    void upload(String selector, Path file) {
+        onceThere(By.cssSelector(selector), field -> field.sendKeys(file.toString()));
+    }
+
+    /** Waits until a script's expression has this value. */
+    void finds(String expression, Object value) {
+        patiently(() -> assertThat(evaluate(expression)).isEqualTo(value));
+    }
+
+    /** Checks that the page fits a desk's screen and a phone's, and takes a {@link #screenshot} of each. */
+    void fits(String name) throws IOException {
+        String tooWide =
+                "[document.documentElement, ...document.querySelectorAll('dialog, .scroll:has(table)')].filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.innerText)";
+        assertThat(evaluate(tooWide)).as("what is too wide at 1280 px").isEqualTo(List.of());
+        screenshot(name);
+        driver.manage().window().setSize(PHONE);
+        try {
+            finds("innerWidth <= " + PHONE.width, true);
+            screenshot(name + "-phone");
+            assertThat(evaluate(tooWide)).as("what is too wide on a phone").isEqualTo(List.of());
+        } finally {
+            driver.manage().window().setSize(DESK);
+        }
     }
 
     void clickOn(String selector) {

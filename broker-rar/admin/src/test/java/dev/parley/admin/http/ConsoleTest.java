@@ -6,9 +6,13 @@ import static dev.parley.admin.http.ServedShop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.Dialog;
+import dev.parley.OutgoingMessage;
+import dev.parley.XABrokerSession;
 import dev.parley.engine.node.RequestSources;
 import dev.parley.engine.sql.WaitingRequests;
 import dev.parley.engine.sql.WaitingRequests.Obstacle;
+import dev.parley.engine.view.Views;
+import dev.parley.runtime.session.XASession;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -17,39 +21,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The console in a real browser. */
-class ConsoleTest extends ApiTest {
-
-    private static final String MARKUP = "<img src=x onerror=\"document.title='owned'\">";
-
-    @TempDir
-    static Path downloads;
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser() throws IOException {
-        browser = new Browser(downloads);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void nothingWentWrongInTheBrowser() {
-        browser.open(URI.create("about:blank"));
-        assertThat(browser.errors()).isEmpty();
-    }
+class ConsoleTest extends BrowserTest {
 
     @Test
     void anAdminFindsAnOrderSeesWhereItIsStuckAndRetriesIt() throws IOException {
@@ -78,7 +57,7 @@ class ConsoleTest extends ApiTest {
                     "Last failure",
                     "The card was declined");
         }
-        browser.screenshot("group");
+        browser.fits("group");
         assertThat(browser.evaluate(
                         "[...document.querySelectorAll('.tip')].map(tip => Math.round(tip.getBBox().x / 245))"))
                 .as("the lanes that the arrows end in")
@@ -88,8 +67,11 @@ class ConsoleTest extends ApiTest {
 
         browser.click("Findings");
         browser.shows("Parked groups", "//shop/Payments");
-        browser.screenshot("findings");
-        browser.click("Retry");
+        browser.fits("findings");
+        assertThat(browser.evaluate("document.querySelector('[data-key^=GROUP_PARKED] h2 a').hash")
+                        .toString())
+                .startsWith("#/search?id=");
+        browser.clickOn("[data-key^=GROUP_PARKED] button:nth-last-of-type(3)");
         browser.shows("full set of attempts");
         browser.click("Retry");
         eventually(() -> shop.views().parkedGroups().stream().findAny().isEmpty());
@@ -108,18 +90,18 @@ class ConsoleTest extends ApiTest {
         shop.execute("ALTER QUEUE InventoryQueue WITH STATUS = OFF");
         signIn(ADMIN);
         browser.shows("1 finding", "Messages waiting 42", "InventoryQueue", "Disabled 42");
-        browser.screenshot("queues");
+        browser.fits("queues");
 
         browser.clickOn("a[href*=InventoryQueue]");
         browser.shows("Depth Now 42", "Oldest message", "Per second", "//shop/Reserve 24 Ready");
-        browser.screenshot("queue");
+        browser.fits("queue");
         browser.click("Next");
         browser.shows("//shop/Reserve 41 Ready");
         browser.click("Open");
         browser.shows("Body item 6.11");
         browser.click("Close");
         browser.click("CSV");
-        Path file = downloads.resolve("parley-messages.csv");
+        Path file = browser.downloads.resolve("parley-messages.csv");
         eventually(() -> Files.exists(file) && Files.readAllLines(file).size() == 43);
 
         browser.click("Enable");
@@ -162,9 +144,9 @@ class ConsoleTest extends ApiTest {
         browser.click("Dialogs");
         browser.shows("//shop/Inventory Target", "Disconnected inbound");
         browser.click("End dialogs…");
-        browser.enter("[name=hours]", "0");
+        browser.click("Count");
         browser.shows("Would end 1 dialog");
-        browser.screenshot("end-dialogs");
+        browser.fits("end-dialogs");
         browser.click("End them");
 
         browser.shows("No dialog is open.", "Ended 1 dialog");
@@ -225,7 +207,7 @@ class ConsoleTest extends ApiTest {
         shop.park(lost.groupId(), "secret " + MARKUP);
         signIn(ADMIN);
         browser.click("Transmission");
-        browser.shows("//shop/Orders " + MARKUP, "no connection to another broker");
+        browser.shows("no connection to another broker", "//shop/Orders " + MARKUP);
         browser.screenshot("transmission");
         browser.enter("#search input", lost.handle().toString());
         browser.shows("in transmission", "Body secret " + MARKUP);
@@ -247,11 +229,200 @@ class ConsoleTest extends ApiTest {
         assertThat(browser.evaluate(
                         "[...new Set([...document.querySelectorAll('main button')].map(b => b.textContent))]"))
                 .isEqualTo(List.of("CSV", "Previous", "Next"));
+        browser.click("Failures");
+        browser.shows("PaymentQueue", "Messages", "Repair log");
+        assertThat(browser.text()).doesNotContain("secret", "Replay", "Discard");
     }
 
-    private void signIn(String token) {
-        browser.open(shop.address());
-        browser.enter("[name=token]", token);
-        browser.shows("All queues");
+    @Test
+    void aSharedLinkShowsTheFarSidesOnceTheGroupItselfHasGone() throws IOException {
+        Dialog order = shop.reserve("request");
+        shop.session.receive("InventoryQueue").first().orElseThrow().dialog().send("//shop/Reserved", "reply");
+        Dialog charge = shop.begin("//shop/Payments", order.groupId());
+        charge.send("//shop/Charge", "pay");
+        signIn(ADMIN);
+        browser.enter("#search input", order.handle().toString());
+        browser.shows("request", "reply", "pay");
+        String link = (String) browser.evaluate("location.href");
+        order.end();
+        charge.end();
+
+        browser.click("Catalog");
+        browser.open(URI.create(link));
+
+        browser.shows("no longer stored", "pay", "Disconnected inbound");
+        assertThat(
+                        browser.evaluate(
+                                "[...new Set([...document.querySelectorAll('.step')].map(step => step.dataset.from + ' ' + step.dataset.to))].sort()"))
+                .isEqualTo(List.of(
+                        "//shop/Inventory //shop/Orders",
+                        "//shop/Orders //shop/Inventory",
+                        "//shop/Orders //shop/Payments"));
+        browser.screenshot("group-ended");
+    }
+
+    @Test
+    void aFrozenBrokerIsAnnouncedAndThePageCatchesUpWithoutLosingTheFocus() throws IOException {
+        signIn(ADMIN);
+        browser.evaluate("document.querySelector('a[href*=InventoryQueue]').focus()");
+
+        Runnable thaw = shop.freeze();
+        try {
+            browser.shows("The broker does not answer. What you see is from");
+            browser.screenshot("outage");
+        } finally {
+            thaw.run();
+        }
+        shop.reserve("one", "two");
+
+        browser.shows("Messages waiting 2");
+        browser.finds("document.getElementById('trouble').hidden", true);
+        assertThat(browser.evaluate("document.activeElement.href ?? ''").toString())
+                .contains("InventoryQueue");
+    }
+
+    @Test
+    void aDownloadThatFailsSaysSoAndLeavesNoBanner() {
+        shop.execute("CREATE QUEUE Brief");
+        signIn(ADMIN);
+        browser.click("Brief");
+        browser.shows("Poison rule", "The queue is empty.");
+        shop.execute("DROP QUEUE Brief");
+
+        browser.click("CSV");
+
+        browser.shows("Nothing was downloaded", "Brief");
+        assertThat(browser.evaluate("document.getElementById('trouble').hidden"))
+                .isEqualTo(true);
+        browser.open(URI.create("about:blank"));
+        assertThat(browser.errors()).isNotEmpty().allMatch(error -> error.contains("status of 40"));
+    }
+
+    @Test
+    void aPeerThatIsDownIsOnTheFirstScreenAndEachWaitingMessageOpens() throws IOException {
+        try (HangingUpPeer peer = new HangingUpPeer()) {
+            Dialog dialog = shop.beginWithBank(peer.port());
+            Stream.of("one", "two", "three").forEach(body -> dialog.send("//shop/Reserve", body));
+            dialog.end();
+            eventually(() -> shop.views().connections().stream()
+                    .anyMatch(connection -> connection.failure().isPresent()));
+            signIn(ADMIN);
+
+            browser.click("Transmission");
+
+            browser.shows("Connections", "Outgoing", "Failure:", "Transmission queue", "Why it waits:");
+            browser.fits("transmission-outage");
+            browser.clickOn("[aria-label='Transmission queue'] tbody:nth-of-type(3) button");
+            browser.shows("Sequence 2", "Body three");
+            assertThat(admin.rows("transmission?size=3&handle=" + dialog.handle()))
+                    .hasSize(3);
+        }
+    }
+
+    @Test
+    void dialogsAreCountedByStateAndFiltered() throws IOException {
+        Dialog ended = shop.reserve("done");
+        ended.end();
+        shop.reserve("open");
+        signIn(READ_ONLY);
+
+        browser.click("Dialogs");
+        browser.shows(
+                "Conversing 2",
+                "Disconnected inbound 1",
+                ended.conversationId().toString().substring(28));
+        browser.fits("dialogs");
+        browser.clickOn("a[data-key=CONVERSING]");
+        browser.finds("document.querySelectorAll('tbody').length", 2L);
+        browser.enter("[name=farService]", "//shop/Orders");
+
+        browser.finds(
+                "[...document.querySelectorAll('[data-title=Service], [data-title=State]')].map(cell => cell.innerText)",
+                List.of("//shop/Inventory", "Conversing"));
+    }
+
+    @Test
+    void theCatalogShowsPoisonRulesAndLinksToEveryQueue() throws IOException {
+        shop.execute(
+                "CREATE QUEUE [Zürich_注文] WITH POISON_MESSAGE_HANDLING (STATUS = ON, ACTION = PARK, MAX_ATTEMPTS = 3, BACKOFF = 500)");
+        signIn(READ_ONLY);
+        browser.click("Zürich_注文");
+        browser.shows("Poison rule: Parks the group after 3 attempts, pauses from 500 ms.");
+
+        browser.click("Catalog");
+        browser.shows("PaymentQueue", "Parks the group after 1 attempt", "Certificates");
+        browser.fits("catalog");
+        browser.click("ServiceBrokerQueue");
+
+        browser.shows("ServiceBrokerQueue Enabled", "Disables the queue after 5 attempts", "The queue is empty.");
+    }
+
+    @Test
+    void topicsListTheirSubscriptionsAndWhatWaitsInEach() throws IOException {
+        shop.subscribe("Prices", "durable:web:cache", "region = '" + MARKUP + "'", "up", "down");
+        shop.subscribe("Prices", "durable:bi:audit", "");
+        signIn(ADMIN);
+
+        browser.click("Topics");
+
+        browser.shows("Prices 2 2", "durable:bi:audit Yes No No 0", "durable:web:cache Yes No No 2", MARKUP);
+        browser.fits("topics");
+        browser.click("durable:web:cache");
+        browser.click("Open");
+        browser.shows("Body down");
+    }
+
+    @Test
+    void anAdminRollsAHolderBackAndForcesAndForgetsABranch() throws Exception {
+        Dialog held = shop.reserve();
+        UUID handle = shop.reserve().handle();
+        shop.session.begin();
+        held.send("//shop/Reserve", "never");
+        signIn(ADMIN);
+        browser.click("Readers");
+        browser.click("Roll back");
+        browser.shows("its listener is interrupted");
+        browser.click("Roll back");
+        browser.shows("No group is locked.");
+
+        XABrokerSession session = new XASession(shop.broker.connect());
+        Xid xid = new RepairsApiTest.Branch(7);
+        session.xaResource().start(xid, XAResource.TMNOFLAGS);
+        session.resume(handle).send("//shop/Reserve", "in doubt");
+        session.xaResource().end(xid, XAResource.TMSUCCESS);
+        session.xaResource().prepare(xid);
+        browser.click("Findings");
+        browser.click("Commit");
+        browser.shows("commits without its transaction manager");
+        browser.click("Commit");
+        browser.shows("Forced commit");
+        browser.click("Forget");
+        browser.shows("can then no longer learn");
+        browser.click("Forget");
+
+        eventually(() -> shop.views().branches().isEmpty());
+        assertThat(shop.bodiesIn("InventoryQueue")).containsExactly("in doubt");
+    }
+
+    @Test
+    void moreFailuresThanASampleAreSaidToBeSoAndCanBeCountedAndReplayed() {
+        shop.failMail("Down");
+        shop.session.begin();
+        IntStream.rangeClosed(0, Views.FAILURE_SAMPLE)
+                .forEach(i -> shop.session.post("DLQ", OutgoingMessage.of("DEFAULT")));
+        shop.session.commit();
+        signIn(ADMIN);
+        browser.click("Failures");
+
+        browser.click("Count all");
+
+        browser.shows("More have failed than are counted here", "All failures", "5,001 0 0");
+        browser.click("Close");
+        browser.click("Replay all…");
+        browser.enter("dialog [name=where]", "JMS_SSB_DeadService = '//shop/Mail'");
+        browser.shows("Would replay 1 of 1 message.");
+        browser.click("Replay them");
+        browser.shows("Replayed 1 of 1 message.");
+        assertThat(shop.bodiesIn("MailQueue")).containsExactly("Down");
     }
 }

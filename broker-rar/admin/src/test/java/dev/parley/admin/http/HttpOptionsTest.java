@@ -5,6 +5,7 @@ import static dev.parley.admin.http.ServedShop.READ_ONLY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.admin.http.exchange.Role;
 import dev.parley.runtime.config.Settings;
 import dev.parley.tsql.keys.Credential;
 import dev.parley.tsql.keys.EncryptedKeys;
@@ -50,6 +51,9 @@ class HttpOptionsTest {
             httpKeyStore       | pom.xml               | Give a PKCS#12 file
             httpKeyStore       | nowhere               | Give a PKCS#12 file
             httpPort           | 65536                 | from 0 to 65535
+            traceUrl           | javascript:{traceId}  | Give an http or https address
+            traceUrl           | http://localhost/x    | that has {traceId}
+            traceUrl           | http://{traceId}/     | after its host
             """)
     void whatIsWrongOrUnsafeIsRefusedWithoutQuotingAToken(String name, String value, String words) {
         Map<String, String> settings = new HashMap<>(Map.of("httpPort", "0", "httpReadToken", READ_ONLY));

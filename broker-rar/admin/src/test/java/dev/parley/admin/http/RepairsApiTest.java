@@ -1,5 +1,6 @@
 package dev.parley.admin.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,7 +11,9 @@ import dev.parley.runtime.session.XASession;
 import dev.parley.testing.broker.ManualExamples;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import javax.transaction.xa.XAResource;
@@ -21,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RepairsApiTest extends ApiTest {
 
-    private record Branch(int getFormatId) implements Xid {
+    record Branch(int getFormatId) implements Xid {
         @Override
         public byte[] getGlobalTransactionId() {
             return new byte[] {1};
@@ -156,5 +159,54 @@ class RepairsApiTest extends ApiTest {
         assertThat(reader.rows("branches")).extracting("state").containsExactly(state);
         admin.repair("forget-branch", branch + "}").success();
         assertThat(reader.rows("branches")).isEmpty();
+    }
+
+    @Test
+    void messagesAreDestroyedOnlyWithTheConfirmationOfADryRun() {
+        shop.postMail("one", "two");
+
+        Map<String, Object> counted =
+                admin.repair("purge", "{'queue': 'MailQueue'}").json();
+        for (String name : List.of("purge", "discard")) {
+            admin.repair(name, "{'queue': 'MailQueue', 'dryRun': false}").assertRefused(400, "needs a 'confirmation'");
+        }
+        admin.repair("purge", "{'queue': 'MailQueue', 'dryRun': false, 'confirmation': 'yes'}")
+                .assertRefused(400, "is no confirmation");
+        assertThat(shop.bodiesIn("MailQueue")).hasSize(2);
+        admin.repair(
+                        "purge",
+                        "{'queue': 'MailQueue', 'dryRun': false, 'confirmation': '" + counted.get("confirmation")
+                                + "'}")
+                .success();
+
+        assertThat(counted).containsEntry("dryRun", true).containsEntry("changed", 2L);
+        assertThat(shop.bodiesIn("MailQueue")).isEmpty();
+        assertThat(reader.rows("repair-log"))
+                .singleElement()
+                .satisfies(act -> assertThat(act)
+                        .containsEntry("operator", "the admin token from 127.0.0.1")
+                        .containsEntry("count", 2L)
+                        .doesNotContainKey("act"));
+    }
+
+    @Test
+    void onlyAnAdminsResendMayBeLargeAndItsBodyIsNotLogged() {
+        shop.failMail("wrong");
+        String start = "{'id': '"
+                + shop.views().failedMessages().findFirst().orElseThrow().id() + "'";
+        String encoded =
+                Base64.getEncoder().encodeToString("right ".repeat(4_000).getBytes(UTF_8));
+        String request = start + ", 'body': '" + encoded + "'}";
+
+        reader.repair("resend", request).assertRefused(413, "more than 16384 bytes");
+        new RawHttpClient(shop, null).repair("resend", request).assertRefused(413, "more than 16384 bytes");
+        admin.repair("resend", start + ", 'body': '" + "A".repeat(HttpPort.LARGEST_UPLOAD) + "'}")
+                .assertRefused(413, "more than 16777216 bytes");
+        admin.repair("resend", start + "}").assertRefused(400, "'body' is missing");
+        admin.repair("resend", start + ", 'body': 'not Base64'}").assertRefused(400, "is not Base64");
+        admin.repair("resend", request).success();
+
+        assertThat(shop.bodiesIn("MailQueue")).containsExactly("right ".repeat(4_000));
+        assertThat(shop.log).noneMatch(line -> line.contains(encoded.substring(0, 20)));
     }
 }

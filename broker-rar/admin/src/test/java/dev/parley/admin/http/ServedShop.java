@@ -10,25 +10,37 @@ import dev.parley.Dialog;
 import dev.parley.DialogListener;
 import dev.parley.OutgoingMessage;
 import dev.parley.admin.BrokerViews;
+import dev.parley.admin.MessageInfo;
+import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.subscription.Mailboxes;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** A real broker with a shop's services, served over HTTP on a free loopback port. Its clock can be put forward. */
@@ -47,6 +59,10 @@ final class ServedShop implements AutoCloseable {
             CREATE QUEUE OrderQueue WITH RETENTION = ON;
             CREATE QUEUE InventoryQueue;
             CREATE QUEUE PaymentQueue WITH POISON_MESSAGE_HANDLING (STATUS = ON, ACTION = PARK, MAX_ATTEMPTS = 1);
+            CREATE QUEUE DLQ;
+            CREATE SERVICE DLQ ON QUEUE DLQ ([DEFAULT]);
+            CREATE QUEUE MailQueue WITH POISON_MESSAGE_HANDLING (STATUS = ON, ACTION = DEAD_LETTER, MAX_ATTEMPTS = 1);
+            CREATE SERVICE [//shop/Mail] ON QUEUE MailQueue ([//shop/Ordering], [DEFAULT]);
             CREATE SERVICE [//shop/Orders] ON QUEUE OrderQueue;
             CREATE SERVICE [//shop/Inventory] ON QUEUE InventoryQueue ([//shop/Ordering]);
             CREATE SERVICE [//shop/Payments] ON QUEUE PaymentQueue ([//shop/Ordering]);
@@ -57,6 +73,7 @@ final class ServedShop implements AutoCloseable {
     final BrokerSession session;
 
     private final AtomicLong ahead = new AtomicLong();
+    private volatile CompletableFuture<?> thawed = CompletableFuture.completedFuture(null);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Logger logger = (Logger) LoggerFactory.getLogger("ROOT");
     private final AppenderBase<ILoggingEvent> recorder = new AppenderBase<>() {
@@ -77,10 +94,7 @@ final class ServedShop implements AutoCloseable {
         recorder.start();
         logger.addAppender(recorder);
         try {
-            broker = Brokers.serve(
-                            Settings.resolve(settings, directory),
-                            () -> threads,
-                            () -> Instant.now().plusMillis(ahead.get()))
+            broker = Brokers.serve(Settings.resolve(settings, directory), () -> threads, this::now)
                     .await(RetryingStart.DEFAULT_WAIT);
         } catch (RuntimeException e) {
             release();
@@ -115,6 +129,78 @@ final class ServedShop implements AutoCloseable {
 
     void advance(Duration time) {
         ahead.addAndGet(time.toMillis());
+    }
+
+    /** Until the result is run, whatever asks the broker's clock hangs, as in a process that has been stopped. */
+    Runnable freeze() {
+        CompletableFuture<Boolean> frozen = new CompletableFuture<>();
+        thawed = frozen;
+        return () -> frozen.complete(true);
+    }
+
+    private Instant now() {
+        thawed.join();
+        return Instant.now().plusMillis(ahead.get());
+    }
+
+    /** Makes a dead letter of each, for the cause that is its first line. */
+    void failMail(String... bodies) {
+        Stream.of(bodies).forEach(body -> failMail(OutgoingMessage.of("DEFAULT", body)));
+    }
+
+    /** A message that succeeds goes first, since a queue on which all fail has its poison action held back. */
+    void failMail(OutgoingMessage message) {
+        try (Activation failing = listen("MailQueue", delivery -> {
+            String text = delivery.messages().iterator().next().text();
+            if (!text.isEmpty()) {
+                throw new IllegalStateException(text.lines().findFirst().orElseThrow());
+            }
+        })) {
+            for (OutgoingMessage next : List.of(OutgoingMessage.of("DEFAULT", ""), message)) {
+                session.post("//shop/Mail", next);
+                eventually(() -> views().queue("MailQueue").stream().findAny().isEmpty());
+            }
+        }
+    }
+
+    void postMail(String... bodies) {
+        Stream.of(bodies).forEach(body -> session.post("//shop/Mail", OutgoingMessage.of("DEFAULT", body)));
+    }
+
+    /** The bodies in a queue, in the order of their arrival. */
+    List<String> bodiesIn(String queue) {
+        return views().queue(queue).stream()
+                .sorted(Comparator.comparingLong(MessageInfo::queuingOrder))
+                .map(MessageInfo::text)
+                .toList();
+    }
+
+    /** Makes a durable subscription, and gives it these messages. */
+    void subscribe(String topic, String name, String selector, String... bodies) {
+        Mailboxes mailboxes = broker.engine().mailboxes();
+        Mailbox mailbox = new Mailbox(
+                mailboxes.newId(), name, new Mailbox.Subscription(topic, selector, "", false), true, Set.of(), null);
+        mailboxes.change(name, none -> mailbox);
+        PlainSend send = new PlainSend(mailbox.id(), "", null, 5, 0, ConversationEndpoint.NEVER);
+        broker.engine().transactions().runAlone(statements -> {
+            Stream.of(bodies).forEach(body -> statements.post(send, OutgoingMessage.of("DEFAULT", body)));
+            return send;
+        });
+    }
+
+    /** Sends what is meant for the service Bank to a port of this machine, and returns a dialog with it. */
+    Dialog beginWithBank(int port) throws IOException {
+        execute("""
+                CREATE ENDPOINT Door STATE = STARTED AS TCP (LISTENER_PORT = %d, LISTENER_IP = (127.0.0.1))
+                    FOR SERVICE_BROKER (ENCRYPTION = DISABLED);
+                CREATE ROUTE ToBank WITH SERVICE_NAME = 'Bank', ADDRESS = 'TCP://127.0.0.1:%d'
+                """.formatted(freePort(), port));
+        return session.dialog()
+                .from("//shop/Orders")
+                .to("Bank")
+                .on("//shop/Ordering")
+                .encryption(false)
+                .begin();
     }
 
     Dialog begin(String to, UUID group) {
@@ -161,6 +247,12 @@ final class ServedShop implements AutoCloseable {
     public void close() {
         broker.close();
         release();
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
     }
 
     private void release() {

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.parley.Dialog;
+import dev.parley.OutgoingMessage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -123,5 +125,88 @@ class ViewsApiTest extends ApiTest {
                                 .toList());
             }
         }
+    }
+
+    @Test
+    void aMessageIsFoundByItsPlaceUntilItLeavesIt() {
+        shop.reserve("first", "second");
+        Object handle = admin.rows("messages?queue=InventoryQueue").get(0).get("handle");
+        String place = "?handle=" + handle + "&status=READY&sequence=";
+
+        RawHttpClient.Answer body = admin.get("/api/v1/body" + place + "1&length=3");
+
+        assertThat(body.success()).isEqualTo("sec");
+        assertThat(body.head()).contains("application/octet-stream", "attachment", "nosniff");
+        admin.get("/api/v1/message" + place + "1&id=" + handle).assertRefused(400, "either by 'id'");
+        shop.session.receive("InventoryQueue").top(1).messages();
+        admin.get("/api/v1/message" + place + "0").assertRefused(404, "no longer there");
+    }
+
+    @Test
+    void onlyAValidTraceparentGivesATraceId() {
+        String id = "4bf92f3577b34da6a3ce929d0e0e4736";
+        String rest = "-00f067aa0ba902b7-01";
+        Dialog dialog = shop.reserve();
+        Stream.of(
+                        "00-" + id + rest,
+                        "01-" + id + rest + "-more",
+                        "00-" + id + rest + "-more",
+                        "ff-" + id + rest,
+                        "00-" + "0".repeat(32) + rest,
+                        "00-../" + id.substring(3) + rest)
+                .forEach(header ->
+                        dialog.send(OutgoingMessage.of("//shop/Reserve").withHeader("traceparent", header)));
+
+        assertThat(admin.rows("messages?queue=InventoryQueue"))
+                .extracting("traceId")
+                .containsExactly(id, id, null, null, null, null);
+    }
+
+    @Test
+    void filteredEndpointsAndFailedMessagesComeInFullPagesWithNoneMissed() {
+        IntStream.range(0, 5).forEach(i -> shop.reserve("open"));
+        shop.failMail("Down 1", "Other", "Down 2", "Down 3");
+
+        assertThat(pages("endpoints?size=2&state=conversing&farService=//shop/Orders", "handle"))
+                .satisfies(pages ->
+                        assertThat(pages.stream().flatMap(List::stream)).doesNotHaveDuplicates())
+                .extracting(List::size)
+                .containsExactly(2, 2, 1);
+        assertThat(pages(
+                        "failed-messages?size=2&queue=mailqueue&cause="
+                                + admin.rows("failures").get(0).get("causeId"),
+                        "id"))
+                .satisfies(pages ->
+                        assertThat(pages.stream().flatMap(List::stream)).doesNotHaveDuplicates())
+                .extracting(List::size)
+                .containsExactly(2, 1);
+    }
+
+    @Test
+    void aSubscriptionsMessagesAreCountedUpToALimit() {
+        shop.subscribe(
+                "Prices",
+                "durable::all",
+                "",
+                IntStream.range(0, 600).mapToObj(String::valueOf).toArray(String[]::new));
+
+        assertThat(reader.rows("subscriptions?countUpTo=600"))
+                .extracting("depth", "complete")
+                .containsExactly(tuple(600L, true));
+        assertThat(reader.rows("subscriptions?countUpTo=599"))
+                .extracting("depth", "complete")
+                .containsExactly(tuple(599L, false));
+        assertThat(reader.rows("subscriptions?topic=News")).isEmpty();
+    }
+
+    private List<List<Object>> pages(String view, String column) {
+        List<List<Object>> pages = new ArrayList<>();
+        Object next = null;
+        do {
+            RawHttpClient.Answer page = admin.get("/api/v1/views/" + view + (next == null ? "" : "&after=" + next));
+            pages.add(page.list("rows").stream().map(row -> row.get(column)).toList());
+            next = page.json().get("next");
+        } while (next != null);
+        return pages;
     }
 }

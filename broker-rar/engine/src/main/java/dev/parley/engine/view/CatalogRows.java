@@ -5,8 +5,10 @@ import dev.parley.admin.CatalogInfo;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.Index;
 import dev.parley.engine.catalog.object.CatalogObject;
+import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.catalog.object.Route;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +33,10 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
             boolean isEnabled,
             boolean isRetentionEnabled,
             boolean isPoisonHandlingEnabled,
+            String poisonAction,
+            int maxAttempts,
+            Optional<Duration> backoff,
+            Optional<Duration> maxBackoff,
             boolean isActivationEnabled,
             OptionalInt maxReaders,
             OptionalInt maxMessages,
@@ -93,6 +99,7 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
     public List<QueueInfo> queues() {
         return rows(catalog.queues(), queue -> {
             Queue.Activation activation = queue.activation();
+            PoisonHandling poison = queue.poisonHandling();
             Integer readers = activation.maxReaders();
             Integer messages = queue.quota().maxMessages();
             Long bytes = queue.quota().maxBytes();
@@ -100,7 +107,11 @@ record CatalogRows(Catalog catalog, UUID brokerInstance) implements CatalogInfo 
                     queue.name().toString(),
                     queue.enabled(),
                     queue.retention(),
-                    queue.poisonHandling().enabled(),
+                    poison.enabled(),
+                    poison.action().name(),
+                    poison.maxAttempts(),
+                    Optional.ofNullable(poison.backoff()).map(Duration::ofMillis),
+                    Optional.ofNullable(poison.maxBackoff()).map(Duration::ofMillis),
                     activation.enabled(),
                     readers == null ? OptionalInt.empty() : OptionalInt.of(readers),
                     messages == null ? OptionalInt.empty() : OptionalInt.of(messages),

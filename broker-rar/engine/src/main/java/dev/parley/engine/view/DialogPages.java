@@ -18,6 +18,7 @@ import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.store.StoreViews;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -51,27 +52,52 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
     }
 
     Query<MessageInfo> inTransmission(StoreViews.Filter filter, boolean bodies) {
-        return new Paged<>((after, size) -> {
-            if (after != null && after.startsWith(REMOTE)) {
-                return remote(filter, after.equals(REMOTE) ? null : after.substring(REMOTE.length()), size, bodies);
-            }
-            Query.Page<MessageInfo> local = local(filter, Set.of(MessageBox.TRANSMISSION), after, size, bodies);
-            return new Paged.Rows<>(local.rows(), local.next().or(() -> Optional.of(REMOTE)));
-        });
+        return Paged.filled(
+                (after, size) -> {
+                    if (after != null && after.startsWith(REMOTE)) {
+                        return remote(
+                                filter, after.equals(REMOTE) ? null : after.substring(REMOTE.length()), size, bodies);
+                    }
+                    Query.Page<MessageInfo> local = local(filter, Set.of(MessageBox.TRANSMISSION), after, size, bodies);
+                    return new Paged.Rows<>(local.rows(), local.next().or(() -> Optional.of(REMOTE)));
+                },
+                message -> bodies ? message.size() : 0);
     }
 
     Query<EndpointInfo> endpoints(StoreViews.Filter filter) {
-        return new Paged<>((after, size) -> {
-            UUID from = after == null ? StoreViews.FIRST : UUID.fromString(after);
-            List<StoredDialog> rows = dialogs(filter, from, size);
-            Catalog catalog = catalogs.latest();
-            return reads.read(store -> Paged.some(
-                    rows,
-                    size,
-                    dialog -> dialog.endpoint().handle(),
-                    dialog -> endpoint(store, dialog, catalog)
-                            .filter(row -> !RemoteEndpoint.is(dialog) || passes(row, filter, catalog))));
-        });
+        return Paged.filled(
+                (after, size) -> {
+                    UUID from = after == null ? StoreViews.FIRST : UUID.fromString(after);
+                    List<StoredDialog> rows = dialogs(filter, from, size);
+                    Catalog catalog = catalogs.latest();
+                    return reads.read(store -> Paged.some(
+                            rows,
+                            size,
+                            dialog -> dialog.endpoint().handle(),
+                            dialog -> endpoint(store, dialog, catalog)
+                                    .filter(row -> !RemoteEndpoint.is(dialog) || passes(row, filter, catalog))));
+                },
+                endpoint -> 0);
+    }
+
+    /** Up to {@code size} messages of one side's box, in order, behind a sequence number. */
+    List<MessageInfo> behind(UUID handle, MessageBox box, long sequence, int size, boolean bodies) {
+        StoreViews.Filter filter = new StoreViews.Filter(handle, null, Set.of());
+        List<MessageInfo> found = new ArrayList<>(
+                local(filter, Set.of(box), token(new StoreViews.Place(handle, box, sequence)), size, bodies)
+                        .rows());
+        if (box == MessageBox.TRANSMISSION) {
+            found.addAll(remote(
+                            filter,
+                            token(new StoreViews.Place(Handles.opposite(handle), MessageBox.QUEUE, sequence)),
+                            size,
+                            bodies)
+                    .rows());
+        }
+        return found.stream()
+                .sorted(Comparator.comparingLong(MessageInfo::sequenceNumber))
+                .limit(size)
+                .toList();
     }
 
     /**
@@ -108,7 +134,8 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
             StoreViews.Filter filter, Set<MessageBox> boxes, @Nullable String after, int size, boolean bodies) {
         List<StoreViews.Placed> found = reads.views().messages(filter, boxes, place(after), Budget.of(size), bodies);
         Router router = catalogs.router(catalogs.latest(), clock.millis());
-        return Paged.page(found, bodies ? 1 : size, DialogPages::token, placed -> MessageRow.of(placed, router));
+        return Paged.page(
+                found, bodies ? 1 : size, placed -> token(placed.place()), placed -> MessageRow.of(placed, router));
     }
 
     private Query.Page<MessageInfo> remote(StoreViews.Filter filter, @Nullable String after, int size, boolean bodies) {
@@ -119,7 +146,7 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
         return reads.read(store -> Paged.some(
                 found,
                 bodies ? 1 : size,
-                placed -> REMOTE + token(placed),
+                placed -> REMOTE + token(placed.place()),
                 placed -> senders.computeIfAbsent(
                                 placed.dialog().endpoint().handle(),
                                 handle -> sender(store, placed.dialog(), filter, catalog))
@@ -180,8 +207,7 @@ record DialogPages(StoreReads reads, Catalogs catalogs, InstantSource clock) {
                         || filter.services().stream().map(catalog::nameOf).anyMatch(row.service()::equals));
     }
 
-    private static String token(StoreViews.Placed placed) {
-        StoreViews.Place place = placed.place();
+    private static String token(StoreViews.Place place) {
         return place.handle() + "/" + place.box() + "/" + place.sequence();
     }
 

@@ -3,12 +3,14 @@ package dev.parley.engine.view;
 import dev.parley.BrokerException;
 import dev.parley.admin.Query;
 import dev.parley.engine.error.ArgumentChecks;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ record Paged<T>(Source<T> source) implements Query<T> {
 
     private static final int LARGEST_PAGE = 10_000;
     private static final int STREAM_PAGE = 1_000;
+    private static final long FILLED_BYTES = 1 << 20;
 
     interface Source<T> {
         /** Throws {@link IllegalArgumentException} for a key that it did not give. */
@@ -36,6 +39,25 @@ record Paged<T>(Source<T> source) implements Query<T> {
                 ? Optional.empty()
                 : Optional.of(key.apply(found.get(found.size() - 1)).toString());
         return new Rows<>(found.stream().map(row).flatMap(Optional::stream).toList(), next);
+    }
+
+    /**
+     * For a source that leaves rows out, or has several parts. It reads on until a page is full or its rows weigh enough.
+     *
+     * @param bytes how much memory a row's body takes
+     */
+    static <T> Query<T> filled(Source<T> source, ToLongFunction<T> bytes) {
+        return new Paged<>((after, size) -> {
+            Page<T> part = source.read(after, size);
+            List<T> rows = new ArrayList<>(part.rows());
+            while (rows.size() < size
+                    && part.next().isPresent()
+                    && rows.stream().mapToLong(bytes).sum() < FILLED_BYTES) {
+                part = source.read(part.next().get(), size - rows.size());
+                rows.addAll(part.rows());
+            }
+            return new Rows<>(List.copyOf(rows), part.next());
+        });
     }
 
     /** Merges pages that each start after the same id. Of rows with one id, the first is kept. */

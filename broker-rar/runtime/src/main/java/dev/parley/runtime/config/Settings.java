@@ -53,7 +53,8 @@ public record Settings(StoreLocation location, Limits limits, KeyFile keyFile, S
             "httpAdminToken",
             "httpAdminTokenFile",
             "httpReadToken",
-            "httpReadTokenFile");
+            "httpReadTokenFile",
+            "traceUrl");
 
     private static final int LARGEST_BODY = 1 << 30;
     private static final int DEFAULT_CONNECTIONS = 32;

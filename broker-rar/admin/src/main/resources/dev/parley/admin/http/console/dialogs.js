@@ -1,20 +1,39 @@
-import {get, rows} from './api.js';
+import {get, rows, session} from './api.js';
 import {arrowsOf, diagram} from './diagram.js';
-import {card, empty, fill, heading, html, padded} from './dom.js';
+import {address, card, empty, fill, heading, html, link, padded} from './dom.js';
+import {ID, number, words} from './format.js';
+import {choice, field, filled, form} from './forms.js';
 import {live} from './live.js';
 import {messageDetails} from './message.js';
+import {tile} from './queues.js';
 import {endDialogsButton} from './repairs.js';
 import {table, viewCard} from './table.js';
 
-const ID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
 const SIDE = {field: 'initiator', title: 'Side', cell: row => row.initiator ? 'Initiator' : 'Target'};
 const COUNTS = [{field: 'sendSequence', title: 'Sent'}, {field: 'receiveSequence', title: 'Received'}];
-const COLUMNS = ['handle', 'group', 'service', SIDE, 'farService', 'contract', 'state', ...COUNTS, 'timerAt'];
+const COLUMNS = ['conversation', 'handle', 'group', 'service', SIDE, 'farService', 'contract', 'state', ...COUNTS, 'timerAt'];
 
-export const dialogsPage = () => [
-  heading('Dialogs', endDialogsButton()),
-  viewCard('Endpoints', 'endpoints', {none: 'No dialog is open.', filters: {}, columns: COLUMNS}),
-];
+const stateTiles = counts => Object.entries(counts).filter(([, count]) => count > 0)
+  .map(([state, count]) => link('dialogs', {state}, tile(words(state), number(count)), {'data-key': state}));
+
+function filterForm({state, service, farService}) {
+  const states = Object.keys(session.broker.endpoints).map(name => [name, words(name)]);
+  return form({class: 'card padded filters'}, given => location.hash = address('dialogs', filled(given)),
+    choice('State', 'state', {'': 'Any', ...Object.fromEntries(states)}, state),
+    field('Service', 'service', {placeholder: 'Any', value: service, spellcheck: 'false'}),
+    field('Far service', 'farService', {placeholder: 'Any', value: farService, spellcheck: 'false'}),
+    html('button', {}, 'Filter'));
+}
+
+export function dialogsPage({state, service, farService}) {
+  const filters = {state, service, farService};
+  return [
+    heading('Dialogs', endDialogsButton(filters)),
+    live(async () => (await get('broker')).endpoints, stateTiles, {class: 'tiles'}),
+    filterForm(filters),
+    viewCard('Endpoints', 'endpoints', {none: state || service || farService ? 'No dialog matches.' : 'No dialog is open.', filters, columns: COLUMNS}),
+  ];
+}
 
 /** Looks an id up, ignoring whatever was copied with it, such as braces or the rest of a line of the log. */
 export function searchPage({id: text = ''}) {
@@ -23,17 +42,22 @@ export function searchPage({id: text = ''}) {
     ['group', 'handle', 'conversation'].map(kind => rows('endpoints', {[kind]: id, size: 2})))).find(found => found.length) ?? [];
   const draw = found => {
     if (!found.length) return empty(`No open dialog has the handle, group or conversation id ${id}.`);
-    const {group} = found.find(side => side.initiator) ?? found[0];
-    if (result.isConnected) location.replace(`#/group?id=${group}`);
+    const {group, conversation} = found.find(side => side.initiator) ?? found[0];
+    if (result.isConnected) location.replace(address('group', {id: group, conversations: conversation}));
   };
   const result = id ? live(read, draw) : empty(`'${text}' is no id. An id has 32 hexadecimal digits, grouped 8-4-4-4-12.`);
   return [heading('Search'), html('div', {class: 'card'}, result)];
 }
 
-export function groupPage({id = ''}) {
+export function groupPage({id = '', conversations: named}) {
   const group = id.toLowerCase();
+  let conversations = named;
   let chosen;
   const draw = picture => {
+    // The address names the dialogs, so that it still finds their far sides when the group itself has gone.
+    const drawn = picture.endpoints.map(side => side.conversation);
+    conversations = [...new Set([...(conversations ?? '').split(',').filter(one => drawn.includes(one)), ...drawn])].join();
+    if (content.isConnected) history.replaceState(null, '', address('group', {id: group, conversations}));
     const arrows = arrowsOf(picture, group);
     const details = html('div');
     const choose = one => {
@@ -45,15 +69,13 @@ export function groupPage({id = ''}) {
     const drawing = diagram(picture.endpoints, arrows, group, choose);
     choose(arrows.find(one => one.message && one.key === chosen)
       ?? arrows.find(one => one.message?.failures) ?? arrows.findLast(one => one.message));
-    const cut = picture.truncated && html('span', {class: 'badge warn'}, 'Only the first dialogs and messages');
+    const cut = picture.truncated && html('span', {class: 'badge warn'}, 'Not all dialogs and messages are shown');
     return [
       html('div', {class: 'stack'},
-        card('Sequence', drawing, cut), card('Endpoints', table(picture.endpoints, ['handle', 'service', SIDE, 'state', ...COUNTS]))),
+        card('Sequence', drawing, cut), card('Endpoints', table(picture.endpoints, ['conversation', 'handle', 'service', SIDE, 'state', ...COUNTS]))),
       card('Message', details),
     ];
   };
-  return [
-    heading('Conversation group', html('span', {class: 'id quiet'}, group)),
-    live(() => get('group', {id: group}), draw, {class: 'split'}),
-  ];
+  const content = live(() => get('group', {id: group, conversations}), draw, {class: 'split'});
+  return [heading('Conversation group', html('span', {class: 'id quiet'}, group)), content];
 }

@@ -21,8 +21,11 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const button = (label, click, attributes = {}) => html('button', {type: 'button', click, ...attributes}, label);
 
+export const address = (page, parameters) =>
+  `#/${page}?${new URLSearchParams(Object.entries(parameters).filter(([, value]) => value != null))}`;
+
 export const link = (page, parameters, label, attributes = {}) =>
-  html('a', {href: `#/${page}?${new URLSearchParams(parameters)}`, ...attributes}, label);
+  html('a', {href: address(page, parameters), ...attributes}, label);
 
 export const heading = (title, ...tools) => html('div', {class: 'row'}, html('h1', {}, title), tools);
 
@@ -32,6 +35,8 @@ export const card = (title, content, ...tools) =>
 export const padded = (...children) => html('div', {class: 'padded'}, children);
 
 export const empty = text => html('p', {class: 'empty'}, text);
+
+export const quiet = text => html('p', {class: 'quiet'}, text);
 
 export const facts = pairs =>
   html('dl', {}, Object.entries(pairs).map(([name, value]) => value != null && [html('dt', {}, name), html('dd', {}, value)]));
@@ -43,4 +48,20 @@ export function modal(title, content) {
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+export const showDetails = (title, details) =>
+  modal(title, close => [details, html('div', {class: 'row'}, button('Close', close))]);
+
+export const problem = error => html('p', {class: 'bad', role: 'alert'}, error.message);
+
+/** Hands a file to the browser once it has come, or says why it did not. */
+export async function save(name, coming) {
+  try {
+    const href = URL.createObjectURL(await coming);
+    html('a', {href, download: name}).click();
+    URL.revokeObjectURL(href);
+  } catch (error) {
+    showDetails('Nothing was downloaded', problem(error));
+  }
 }

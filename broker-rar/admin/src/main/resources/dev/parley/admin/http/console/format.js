@@ -3,9 +3,12 @@ import {html, link} from './dom.js';
 const TONES = {
   good: ['CONVERSING', 'LOGGED_IN', 'RECEIVES_OCCURRING', 'ENABLED', 'REACHABLE'],
   accent: ['READY', 'DELAYED'],
-  warn: ['WARNING', 'IN_TRANSMISSION', 'NOTIFIED', 'DISCONNECTED_INBOUND', 'DISCONNECTED_OUTBOUND', 'HELD_UP'],
-  bad: ['ERROR', 'PARKED', 'DISABLED', 'UNREACHABLE'],
+  warn: ['WARNING', 'IN_TRANSMISSION', 'NOTIFIED', 'DISCONNECTED_INBOUND', 'DISCONNECTED_OUTBOUND', 'HELD_UP', 'SKIPPED'],
+  bad: ['ERROR', 'PARKED', 'DISABLED', 'UNREACHABLE', 'DEAD_LETTER'],
 };
+export const ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
+const MAILBOXES = '[sys].[mailboxes]';
+const PLAIN_NAME = /^\[([\p{L}\p{M}\p{N}_]+)\]\.\[([\p{L}\p{M}\p{N}_]+)\]$/u;
 const SIZES = ['B', 'KB', 'MB', 'GB', 'TB'];
 const UNITS = [['d', 86_400_000], ['h', 3_600_000], ['min', 60_000], ['s', 1000]];
 
@@ -45,8 +48,12 @@ export const time = instant => html('time', {datetime: instant, title: instant},
 /** Shortens an id to its end, since ids begin with a timestamp and so look alike at the start. */
 export const idLink = id => link('search', {id}, `…${id.slice(-8)}`, {class: 'id', title: id});
 
-export const queueName = name => name.replace(/^\[dbo]\.\[(\w+)]$/, '$1');
+/** A text in which each id is a link. */
+export const withIdLinks = text => text.split(new RegExp(`(${ID.source})`, 'i'))
+  .map((part, i) => i % 2 ? link('search', {id: part}, part) : part);
 
-export const queueLink = name => link('queue', {name}, queueName(name));
+export const queueName = name => name.replace(PLAIN_NAME, (all, schema, own) => schema === 'dbo' ? own : `${schema}.${own}`);
+
+export const queueLink = name => name === MAILBOXES ? link('topics', {}, queueName(name)) : link('queue', {name}, queueName(name));
 
 export const shorten = (text, most) => text.length > most ? `${text.slice(0, most - 1)}…` : text;

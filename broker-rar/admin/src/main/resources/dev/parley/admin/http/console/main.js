@@ -1,15 +1,22 @@
 import {get, session} from './api.js';
 import {dialogsPage, groupPage, searchPage} from './dialogs.js';
 import {empty, fill, html} from './dom.js';
+import {failurePage, failuresPage} from './failures.js';
 import {findingsPage} from './findings.js';
+import {field, form} from './forms.js';
 import {catalogPage, readersPage, transmissionPage} from './lists.js';
-import {forgetTroubles} from './live.js';
+import {forgetTroubles, heartbeat} from './live.js';
 import {queuePage, queuesPage} from './queues.js';
+import {subscriptionPage, topicsPage} from './topics.js';
 
 /** Each page, with the tab that it belongs to. */
 const PAGES = new Map([
   ['queues', [queuesPage, 'queues']],
   ['queue', [queuePage, 'queues']],
+  ['topics', [topicsPage, 'topics']],
+  ['subscription', [subscriptionPage, 'topics']],
+  ['failures', [failuresPage, 'failures']],
+  ['failure', [failurePage, 'failures']],
   ['findings', [findingsPage, 'findings']],
   ['dialogs', [dialogsPage, 'dialogs']],
   ['search', [searchPage, 'dialogs']],
@@ -50,14 +57,14 @@ function signOut(error) {
   session.end();
   const token = html('input', {name: 'token', type: 'password', autocomplete: 'current-password', required: true,
     pattern: '\\s*[!-~]+\\s*'});
-  const submit = event => {
-    event.preventDefault();
-    session.begin(token.value.trim());
+  const submit = fields => {
+    session.begin(token.value.trim(), fields.operator.value.trim());
     enter();
   };
-  show(html('form', {class: 'card padded sign-in', submit},
+  show(form({class: 'card padded sign-in'}, submit,
     html('h1', {}, 'Sign in'),
     html('label', {}, 'The admin token or the read-only token', token),
+    field('Your name, for the repair log (optional)', 'operator', {maxlength: 100, autocomplete: 'username', value: session.operator}),
     error && html('p', {class: 'bad', role: 'alert'}, error.status === 401 ? 'That token is not accepted.' : error.message),
     html('button', {class: 'primary'}, 'Sign in')));
   token.focus();
@@ -72,5 +79,6 @@ find('#search').addEventListener('submit', event => {
   event.target.reset();
   document.activeElement.blur();
 });
+heartbeat();
 if (session.token) enter();
 else signOut();

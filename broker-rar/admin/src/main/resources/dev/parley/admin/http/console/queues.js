@@ -1,15 +1,16 @@
 import {get, rows} from './api.js';
+import {moveButton, purgeButton} from './bulk.js';
 import {chart, sparkline} from './chart.js';
-import {card, empty, heading, html} from './dom.js';
+import {card, empty, heading, html, quiet} from './dom.js';
 import {findingsSummary} from './findings.js';
-import {badge, compact, duration, number, percent, queueName, size, timeUnit} from './format.js';
+import {badge, compact, counted, duration, number, percent, queueName, size, timeUnit} from './format.js';
 import {live} from './live.js';
 import {messageColumn} from './message.js';
 import {enableButton} from './repairs.js';
 import {csvButton, table, viewCard} from './table.js';
 
 const sum = values => values.reduce((total, value) => total + value, 0);
-const tile = (name, value) => html('div', {class: 'card tile'}, name, html('strong', {}, value));
+export const tile = (name, value) => html('div', {class: 'card tile'}, name, html('strong', {}, value));
 const status = queue => badge(queue.enabled ? 'ENABLED' : 'DISABLED');
 const ofQuota = share => share == null ? '' : ` (${percent(share)} of quota)`;
 
@@ -59,15 +60,31 @@ const charts = samples => [
   ], compact),
 ];
 
-export const queuePage = ({name: queue = ''}) => [
-  live(() => rows('history', {queue}), samples => [
-    heading(queueName(samples.at(-1).queue), status(samples.at(-1)), !samples.at(-1).enabled && enableButton(queue)),
-    html('div', {class: 'thirds'}, charts(samples)),
+const POISON_ACTIONS = {
+  DISABLE_QUEUE: 'Disables the queue', PARK: 'Parks the group', END_DIALOG: 'Ends the dialog', DEAD_LETTER: 'Makes a dead letter',
+};
+
+const pause = millis => millis % 1000 ? `${number(millis)} ms` : `${number(millis / 1000)} s`;
+
+export const poisonRule = ({poisonHandling, poisonAction, maxAttempts, backoffMillis, maxBackoffMillis}) => [
+  poisonHandling ? `${POISON_ACTIONS[poisonAction]} after ${counted(maxAttempts, 'attempt')}` : 'Off: retries for ever',
+  backoffMillis != null && `pauses from ${pause(backoffMillis)}`, maxBackoffMillis != null && `pauses up to ${pause(maxBackoffMillis)}`,
+].filter(Boolean).join(', ');
+
+export const MESSAGE_COLUMNS =
+  ['handle', 'group', 'farService', 'type', 'sequence', 'status', 'enqueuedAt', 'size', 'failures', messageColumn];
+
+async function readQueue(name) {
+  const [samples, queues] = await Promise.all([rows('history', {queue: name}), rows('queues')]);
+  const wanted = queueName(samples.at(-1)?.queue ?? name).toLowerCase();
+  return {samples, queue: queues.find(queue => queueName(queue.name).toLowerCase() === wanted)};
+}
+
+export const queuePage = ({name = ''}) => [
+  live(() => readQueue(name), ({samples, queue}) => queue && [
+    heading(queueName(queue.name), status(queue), !queue.enabled && enableButton(queue.name), moveButton(queue.name), purgeButton(queue.name)),
+    quiet(`Poison rule: ${poisonRule(queue)}.`),
+    samples.length > 0 && html('div', {class: 'thirds'}, charts(samples)),
   ], {class: 'stack'}),
-  viewCard('Messages', 'messages', {
-    none: 'The queue is empty.',
-    filters: {queue},
-    columns: page => ['group', 'farService', 'type', 'sequence', 'status', 'enqueuedAt', 'size',
-      'failures', messageColumn(page, queue)],
-  }),
+  viewCard('Messages', 'messages', {none: 'The queue is empty.', filters: {queue: name}, columns: MESSAGE_COLUMNS}),
 ];

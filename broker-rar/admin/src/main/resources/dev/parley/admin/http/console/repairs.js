@@ -1,24 +1,19 @@
 import {repair, session} from './api.js';
-import {button, fill, html, modal} from './dom.js';
+import {button, fill, html, modal, showDetails} from './dom.js';
 import {counted, idLink, number, words} from './format.js';
+import {choice, field, filled, form} from './forms.js';
 import {refreshAll} from './live.js';
-import {failure, messageDetails, showDetails} from './message.js';
-
-const field = (label, name, attributes) => html('label', {}, label, html('input', {name, ...attributes}));
-const choice = (label, name, options) => html('label', {}, label,
-  html('select', {name}, Object.entries(options).map(([value, text]) => html('option', {value}, text))));
-const filled = form => Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== ''));
-const actions = cell => ({field: 'actions', title: '', cell: row => html('div', {class: 'row'}, cell(row))});
+import {failure, openButton} from './message.js';
+import {actions} from './table.js';
 
 /** A button for admins, which explains the repair and asks for confirmation first. */
 const repairButton = (label, name, fields, warning, inputs = () => []) => session.isAdmin && button(label, () => modal(label, close => {
   const problem = html('p', {class: 'bad', role: 'alert'});
   const confirm = html('button', {class: 'primary'}, label);
-  const submit = async event => {
-    event.preventDefault();
+  const submit = async given => {
     confirm.disabled = true;
     try {
-      await repair(name, {...fields, ...filled(event.target)});
+      await repair(name, {...fields, ...filled(given)});
       close();
     } catch (error) {
       fill(problem, error.message);
@@ -26,25 +21,25 @@ const repairButton = (label, name, fields, warning, inputs = () => []) => sessio
     confirm.disabled = false;
     refreshAll();
   };
-  return html('form', {class: 'stack', submit},
+  return form({class: 'stack'}, submit,
     html('p', {}, warning), inputs(), problem, html('div', {class: 'row'}, button('Cancel', close), confirm));
 }));
 
 export const enableButton = queue => repairButton('Enable', 'enable-queue', {queue},
   `Readers of ${queue} start again. A poison message that is still there gets a full set of attempts.`);
 
-export const disabledColumns = () => [{field: 'queue'}, actions(row => enableButton(row.queue))];
-
-export const parkedColumns = () => ['group', 'service', 'type', 'sequence', 'parkedAt', actions(({group, message, lastFailure}) => [
+export const parkedButtons = ({group, message, lastFailure}) => [
   lastFailure && button('Failure', () => showDetails('Parked group', failure(lastFailure))),
   repairButton('Retry', 'retry', {group}, 'The group goes back to its readers, with a full set of attempts.'),
   repairButton('Skip', 'skip', {group, message}, 'The dialog goes on without its poison message, which is kept as a skipped message.'),
   repairButton('End dialog', 'end-parked', {group, message}, 'The far side gets this error, and the dialog\'s messages are kept as skipped messages.',
     () => [field('Error code', 'code', {type: 'number', min: 1, value: 50000, required: true}), field('Description', 'description', {required: true})]),
-])];
+];
 
-export const skippedColumns = () => ['conversation', 'service', 'type', 'sequence', 'reason', 'skippedAt', actions(row => [
-  button('Open', () => showDetails('Skipped message', messageDetails(row))),
+export const parkedColumns = () => ['group', 'service', 'type', 'sequence', 'parkedAt', actions(parkedButtons)];
+
+export const skippedColumns = () => ['conversation', 'service', 'type', 'sequence', 'size', 'reason', 'skippedAt', actions(row => [
+  openButton(row),
   repairButton('Discard', 'discard-skipped', {id: row.id}, 'The message is deleted for good.'),
 ])];
 
@@ -55,10 +50,12 @@ export const holderColumns = () => ['holder', 'since',
 
 const RISK = 'If the transaction\'s other resources end the other way, they and the broker will disagree.';
 
-export const branchColumns = () => ['branch', 'state', 'since', 'node', actions(({branch, state}) => state === 'PREPARED' ? [
+export const branchButtons = ({branch, state}) => state === 'PREPARED' ? [
   repairButton('Commit', 'force-branch', {branch, outcome: 'commit'}, `The branch commits without its transaction manager. ${RISK}`),
   repairButton('Roll back', 'force-branch', {branch, outcome: 'rollback'}, `The branch rolls back without its transaction manager. ${RISK}`),
-] : repairButton('Forget', 'forget-branch', {branch}, 'Its transaction manager can then no longer learn how the branch ended.'))];
+] : repairButton('Forget', 'forget-branch', {branch}, 'Its transaction manager can then no longer learn how the branch ended.');
+
+export const branchColumns = () => ['branch', 'state', 'since', 'node', actions(branchButtons)];
 
 const STATES = ['DISCONNECTED_INBOUND', 'ERROR', 'STARTED_OUTBOUND', 'CONVERSING', 'DISCONNECTED_OUTBOUND'];
 
@@ -68,14 +65,14 @@ const progressOf = ({dryRun, ended, examined, discarded, spared, locked}) =>
   + `${number(spared)} spared for their waiting messages, ${number(locked)} locked.`;
 
 /** The form that ends dialogs in bulk. It requires a dry run of the same choice first, and closing it stops a run. */
-function endDialogs() {
+function endDialogs({state: chosen, service}) {
   const stop = new AbortController();
   const status = html('p', {role: 'status'}, 'Count the dialogs first. That changes nothing.');
   const run = async dryRun => {
     const {hours, ...fields} = filled(choices.form);
     choices.disabled = count.disabled = end.disabled = true;
     try {
-      const outcome = await repair('end-dialogs', {...fields, olderThanSeconds: Math.round(hours * 3600), dryRun},
+      const outcome = await repair('end-dialogs', {...fields, olderThanSeconds: hours && Math.round(hours * 3600), dryRun},
         step => fill(status, `${progressOf(step)} Still working…`), stop.signal);
       fill(status, progressOf(outcome));
       end.disabled = !dryRun || !outcome.ended;
@@ -86,19 +83,15 @@ function endDialogs() {
     refreshAll();
   };
   const choices = html('fieldset', {class: 'stack', input: () => end.disabled = true},
-    choice('State', 'state', Object.fromEntries(STATES.map(state => [state, words(state)]))),
-    field('Service', 'service', {placeholder: 'Any'}),
-    field('Begun at least this many hours ago', 'hours', {type: 'number', min: 0, step: 'any', value: 24, required: true}),
+    choice('State', 'state', Object.fromEntries(STATES.map(state => [state, words(state)])), chosen),
+    field('Service', 'service', {placeholder: 'Any', value: service}),
+    field('Begun at least this many hours ago', 'hours', {type: 'number', min: 0, step: 'any', placeholder: 'Any age'}),
     choice('The far side', 'cleanup', {false: 'Is told, as by END CONVERSATION', true: 'Is told nothing, as WITH CLEANUP'}),
     choice('A dialog with waiting messages', 'discardMessages', {false: 'Is spared', true: 'Is ended, and they are discarded'}));
   const count = html('button', {}, 'Count');
   const end = button('End them', () => run(false), {class: 'primary', disabled: true});
-  const submit = event => {
-    event.preventDefault();
-    run(true);
-  };
-  modal('End dialogs', close => html('form', {class: 'stack', submit},
+  modal('End dialogs', close => form({class: 'stack'}, () => run(true),
     choices, status, html('div', {class: 'row'}, button('Close', close), count, end))).addEventListener('close', () => stop.abort());
 }
 
-export const endDialogsButton = () => session.isAdmin && button('End dialogs…', endDialogs);
+export const endDialogsButton = (filters = {}) => session.isAdmin && button('End dialogs…', () => endDialogs(filters));

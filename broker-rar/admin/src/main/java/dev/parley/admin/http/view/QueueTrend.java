@@ -1,5 +1,7 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.view;
 
+import dev.parley.admin.CatalogInfo;
+import dev.parley.admin.http.exchange.HttpStatusException;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.inspect.MetricsSnapshot;
@@ -66,11 +68,16 @@ record QueueTrend(List<Sample> samples) {
         return byQueue.values().stream().map(QueueTrend::new).toList();
     }
 
-    static QueueTrend of(Metrics metrics, String queue) {
+    /** Has no samples for a built-in queue that has never had a message. */
+    static QueueTrend of(Metrics metrics, CatalogInfo catalog, String queue) {
         String name = QualifiedName.parse(queue).toString();
         return ofEachQueue(metrics).stream()
                 .filter(trend -> trend.latest().now().figures().name().equalsIgnoreCase(name))
                 .findFirst()
+                .or(() -> catalog.queues().stream()
+                        .filter(defined -> defined.name().equalsIgnoreCase(name))
+                        .findFirst()
+                        .map(unused -> new QueueTrend(List.of())))
                 .orElseThrow(() -> new HttpStatusException(404, "There is no queue " + name + ". Check its name."));
     }
 

@@ -1,5 +1,6 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.view;
 
+import dev.parley.admin.http.exchange.Role;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.view;
 
 import static java.util.Map.entry;
 
@@ -23,7 +23,11 @@ final class CatalogApiViews {
             .and("activation", QueueInfo::isActivationEnabled)
             .and("maxReaders", QueueInfo::maxReaders)
             .and("maxMessages", QueueInfo::maxMessages)
-            .and("maxBytes", QueueInfo::maxBytes);
+            .and("maxBytes", QueueInfo::maxBytes)
+            .and("poisonAction", QueueInfo::poisonAction)
+            .and("maxAttempts", QueueInfo::maxAttempts)
+            .and("backoffMillis", QueueInfo::backoff)
+            .and("maxBackoffMillis", QueueInfo::maxBackoff);
 
     private static final ApiTable<ServiceInfo> SERVICES = ApiTable.of("name", ServiceInfo::name)
             .and("queue", ServiceInfo::queue)

@@ -1,13 +1,20 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.view;
 
+import dev.parley.DialogState;
 import dev.parley.admin.DialogQuery;
 import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.MessageContent;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.ParkedGroup;
+import dev.parley.admin.Query;
 import dev.parley.admin.SkippedMessage;
+import dev.parley.admin.http.exchange.HttpStatusException;
+import dev.parley.admin.http.exchange.RequestArguments;
+import dev.parley.admin.http.exchange.Role;
+import dev.parley.engine.view.Subscriptions;
 import dev.parley.engine.view.Views;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -31,15 +38,17 @@ final class DialogApiViews {
             .and("sendSequence", EndpointInfo::sendSequence)
             .and("receiveSequence", EndpointInfo::receiveSequence);
 
-    static final ApiTable<MessageInfo> MESSAGES = withContent(
-            ApiTable.<MessageInfo>of("handle", message -> message.endpoint().handle())
+    static final ApiTable<MessageInfo> MESSAGES = withContent(ApiTable.<MessageInfo>of(
+                            "handle", message -> message.endpoint().handle())
                     .and("conversation", message -> message.endpoint().conversationId())
                     .and("group", message -> message.endpoint().groupId())
                     .and("service", message -> message.endpoint().service())
                     .and("farService", message -> message.endpoint().farService())
                     .and("status", MessageInfo::status)
                     .and("transmissionStatus", MessageInfo::transmissionStatus)
-                    .and("size", MessageInfo::size));
+                    .and("size", MessageInfo::size))
+            .and("queuingOrder", MessageInfo::queuingOrder)
+            .confidential("traceId", TraceIds::of);
 
     private static final ApiTable<SkippedMessage> SKIPPED = withContent(ApiTable.of("id", SkippedMessage::id)
             .and("handle", SkippedMessage::dialog)
@@ -63,16 +72,46 @@ final class DialogApiViews {
 
     static Map<String, ApiView<?>> of(Views views) {
         return Map.of(
-                "endpoints", ApiView.paged(ENDPOINTS, FILTERS, (given, role) -> narrowed(views.endpoints(), given)),
-                "messages", messages(ApiView.plus(FILTERS, "queue"), given -> views.queue(given.required("queue"))),
+                "endpoints",
+                        ApiView.paged(
+                                ENDPOINTS,
+                                ApiView.plus(FILTERS, "state", "farService"),
+                                (given, role) -> endpoints(views, given)),
+                "messages", messages(ApiView.plus(FILTERS, "queue", "subscription"), given -> queued(views, given)),
                 "transmission", messages(FILTERS, given -> views.transmissionQueue()),
                 "parked-groups", ApiView.paged(PARKED, Set.of(), (given, role) -> views.parkedGroups()),
                 "skipped-messages",
                         ApiView.paged(
-                                SKIPPED,
-                                Set.of(),
-                                (given, role) -> views.skippedMessages(role == Role.ADMIN),
+                                SKIPPED.and(
+                                                "size",
+                                                skipped -> views.bodyOf(skipped).size())
+                                        .confidential("traceId", TraceIds::of),
+                                Set.of("bodies"),
+                                (given, role) -> views.skippedMessages(
+                                        given.values().flag("bodies", true) && role == Role.ADMIN),
                                 (given, role) -> views.skippedMessages(false)));
+    }
+
+    private static Query<EndpointInfo> endpoints(Views views, RequestArguments given) {
+        Query<EndpointInfo> all = narrowed(views.endpoints(), given);
+        Optional<DialogState> state = given.optionalChoice("state", DialogState.class);
+        Optional<String> farService = given.text("farService");
+        return state.isEmpty() && farService.isEmpty()
+                ? all
+                : new FilteredQuery<>(
+                        all,
+                        side -> state.orElse(side.state()) == side.state()
+                                && farService.orElse(side.farService()).equals(side.farService()));
+    }
+
+    private static DialogQuery<MessageInfo> queued(Views views, RequestArguments given) {
+        Optional<String> subscription = given.text("subscription");
+        if (subscription.isPresent() && given.text("queue").isPresent()) {
+            throw HttpStatusException.badRequest("Both 'queue' and 'subscription' are given. Leave one out.");
+        }
+        return subscription
+                .map(new Subscriptions(views)::messagesOf)
+                .orElseGet(() -> views.queue(given.required("queue")));
     }
 
     private static ApiView<MessageInfo> messages(
@@ -94,7 +133,7 @@ final class DialogApiViews {
         return given.text("service").map(query::ofService).orElse(query);
     }
 
-    private static <T extends MessageContent> ApiTable<T> withContent(ApiTable<T> place) {
+    static <T extends MessageContent> ApiTable<T> withContent(ApiTable<T> place) {
         return place.and("sequence", MessageContent::sequenceNumber)
                 .and("kind", MessageContent::kind)
                 .and("type", MessageContent::type)

@@ -1,4 +1,4 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.view;
 
 import dev.parley.admin.ActivatedTask;
 import dev.parley.admin.BranchInfo;
@@ -34,7 +34,8 @@ final class WorkApiViews {
             .and("bytesSent", ConnectionInfo::bytesSent)
             .and("bytesReceived", ConnectionInfo::bytesReceived)
             .and("sendBacklog", ConnectionInfo::sendBacklog)
-            .and("failure", ConnectionInfo::failure);
+            .and("failure", ConnectionInfo::failure)
+            .and("direction", connection -> connection.isAccepted() ? "INCOMING" : "OUTGOING");
 
     private static final ApiTable<ForwardedMessage> FORWARDED = ApiTable.of(
                     "conversation", ForwardedMessage::conversationId)

@@ -1,4 +1,4 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.view;
 
 import dev.parley.BrokerException;
 import dev.parley.admin.MessageContent;
@@ -30,7 +30,7 @@ final class BodyExcerpt {
     /** Empty if the body is empty or was not read. */
     static Optional<Map<String, Object>> of(MessageContent message) {
         Message stored = ((StoredContent) message).message();
-        byte[] body = stored.content().body();
+        byte[] body = stored.content().isLoaded() ? stored.content().body() : new byte[0];
         if (body.length == 0) {
             return Optional.empty();
         }

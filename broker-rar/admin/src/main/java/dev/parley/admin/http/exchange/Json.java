@@ -1,4 +1,4 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.exchange;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** JSON to and from maps, lists and plain values. */
-final class Json {
+public final class Json {
 
     /**
      * Recycles no buffers. Jackson's usual ones are thread-local, and would keep an undeployed adapter's classes alive.
@@ -31,7 +31,7 @@ final class Json {
     private Json() {}
 
     /** One line of ASCII, which is safe in a log too. What JSON has no type for is written as its text. */
-    static String line(@Nullable Object value) {
+    public static String line(@Nullable Object value) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = FACTORY.createGenerator(text)) {
             write(json, value);
@@ -42,7 +42,7 @@ final class Json {
     }
 
     /** Reads one object of strings, numbers and booleans. */
-    static Map<String, String> fields(String text) {
+    public static Map<String, String> fields(String text) {
         String remedy = " Send one JSON object of strings, numbers and booleans.";
         Map<String, String> fields = new LinkedHashMap<>();
         try (JsonParser json = FACTORY.createParser(text)) {

@@ -1,10 +1,13 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.exchange;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HashMap;
 import java.util.Map;
 
 /** An answer, with the headers that every answer has. */
-record Response(int status, Map<String, String> headers, String body) {
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+public record Response(int status, Map<String, String> headers, byte[] body) {
 
     /** The content security policy: only the console's own files may load or run, and no string can become markup. */
     private static final String POLICY =
@@ -18,20 +21,27 @@ record Response(int status, Map<String, String> headers, String body) {
             "Cross-Origin-Opener-Policy", "same-origin",
             "Cache-Control", "no-store");
 
-    static Response text(int status, String type, String text) {
-        return new Response(status, ALWAYS, text).with("Content-Type", type + "; charset=utf-8");
+    public static Response text(int status, String type, String text) {
+        return new Response(status, ALWAYS, text.getBytes(UTF_8)).with("Content-Type", type + "; charset=utf-8");
     }
 
-    static Response json(int status, Object value) {
+    /** Bytes that a browser saves, and never shows. */
+    public static Response download(byte[] bytes) {
+        return new Response(200, ALWAYS, bytes)
+                .with("Content-Type", "application/octet-stream")
+                .with("Content-Disposition", "attachment");
+    }
+
+    public static Response json(int status, Object value) {
         return text(status, "application/json", Json.line(value) + "\n");
     }
 
-    static Response error(int status, String reason) {
+    public static Response error(int status, String reason) {
         Response response = json(status, Map.of("error", reason));
         return status == 401 ? response.with("WWW-Authenticate", "Bearer") : response;
     }
 
-    Response with(String header, String value) {
+    public Response with(String header, String value) {
         Map<String, String> all = new HashMap<>(headers);
         all.put(header, value);
         return new Response(status, all, body);

@@ -1,4 +1,4 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.exchange;
 
 import static java.util.stream.Collectors.joining;
 
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes CSV as RFC 4180 has it, and keeps a spreadsheet from taking any text for a formula. */
-final class Csv {
+public final class Csv {
 
     /**
      * Matches the start of anything that looks like a formula. That includes text after a semicolon or a tab, since
@@ -21,7 +21,7 @@ final class Csv {
     private Csv() {}
 
     /** The result starts with a byte order mark, by which Excel recognises UTF-8. */
-    static String of(List<String> columns, List<Map<String, @Nullable Object>> rows) {
+    public static String of(List<String> columns, List<Map<String, @Nullable Object>> rows) {
         StringBuilder csv =
                 new StringBuilder("\uFEFF").append(String.join(",", columns)).append("\r\n");
         for (Map<String, @Nullable Object> row : rows) {

@@ -1,4 +1,4 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.exchange;
 
 import java.util.List;
 import java.util.Map;
@@ -9,7 +9,7 @@ import java.util.Optional;
  *
  * @param headers by their names in lower case
  */
-record Request(
+public record Request(
         String method,
         String path,
         Map<String, List<String>> query,
@@ -17,7 +17,7 @@ record Request(
         String body,
         String client) {
 
-    Optional<String> header(String name) {
+    public Optional<String> header(String name) {
         return Optional.ofNullable(headers.get(name));
     }
 

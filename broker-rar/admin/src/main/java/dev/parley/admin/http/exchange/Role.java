@@ -1,7 +1,7 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.exchange;
 
 /** What a token allows. */
-enum Role {
+public enum Role {
     /** Sees everything, and may repair. */
     ADMIN,
     /** Changes nothing, and sees nothing that could quote a body. */

@@ -1,7 +1,8 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.view;
 
 import dev.parley.admin.diagnosis.Diagnosis;
 import dev.parley.admin.diagnosis.Finding;
+import dev.parley.admin.http.exchange.Response;
 import dev.parley.admin.metrics.Health;
 import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.inspect.BrokerInspector;
@@ -65,8 +66,9 @@ final class HealthApiViews {
                 new ApiView<>(
                         HISTORY,
                         Set.of("queue"),
-                        (given, role) -> new ApiView.Whole<>(
-                                QueueTrend.of(metrics, given.required("queue")).steps())));
+                        (given, role) ->
+                                Rows.whole(QueueTrend.of(metrics, broker.views().catalog(), given.required("queue"))
+                                        .steps())));
     }
 
     static Response prometheus(Metrics metrics) {

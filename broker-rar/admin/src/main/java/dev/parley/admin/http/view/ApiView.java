@@ -1,11 +1,15 @@
-package dev.parley.admin.http;
+package dev.parley.admin.http.view;
 
 import dev.parley.admin.Query;
+import dev.parley.admin.http.exchange.Csv;
+import dev.parley.admin.http.exchange.Request;
+import dev.parley.admin.http.exchange.RequestArguments;
+import dev.parley.admin.http.exchange.Response;
+import dev.parley.admin.http.exchange.Role;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -22,16 +26,9 @@ record ApiView<T>(ApiTable<T> table, Set<String> arguments, BiFunction<RequestAr
         CSV
     }
 
-    record Whole<T>(List<T> rows) implements Query.Page<T> {
-        @Override
-        public Optional<String> next() {
-            return Optional.empty();
-        }
-    }
-
     /** A view that is small enough to be given whole. */
     static <T> ApiView<T> whole(ApiTable<T> table, Supplier<List<T>> rows) {
-        return new ApiView<>(table, Set.of(), (arguments, role) -> new Whole<>(rows.get()));
+        return new ApiView<>(table, Set.of(), (arguments, role) -> Rows.whole(rows.get()));
     }
 
     static <T> ApiView<T> paged(
@@ -53,12 +50,11 @@ record ApiView<T>(ApiTable<T> table, Set<String> arguments, BiFunction<RequestAr
             // A short page can still name a next one, which is usually empty. Check, so that the client need not ask.
             boolean isLast = page.rows().size() < size
                     && page.next()
-                            .filter(next -> light.apply(arguments, role)
-                                    .page(1, next)
-                                    .rows()
-                                    .isEmpty())
+                            .map(next -> light.apply(arguments, role).page(1, next))
+                            .filter(further ->
+                                    further.rows().isEmpty() && further.next().isEmpty())
                             .isPresent();
-            return isLast ? new Whole<>(page.rows()) : page;
+            return isLast ? Rows.whole(page.rows()) : page;
         });
     }
 
@@ -68,9 +64,13 @@ record ApiView<T>(ApiTable<T> table, Set<String> arguments, BiFunction<RequestAr
         return all;
     }
 
+    static boolean isCsv(RequestArguments given) {
+        return given.optionalChoice("format", Format.class).orElse(Format.JSON) == Format.CSV;
+    }
+
     Response answer(Request request, Role role) {
         RequestArguments given = RequestArguments.ofQuery(request, plus(arguments, "format"));
-        boolean csv = given.text("format").isPresent() && given.choice("format", Format.class) == Format.CSV;
+        boolean csv = isCsv(given);
         Query.Page<T> page = source.apply(given, role);
         List<Map<String, @Nullable Object>> rows = table.rows(page.rows(), role);
         if (csv) {
