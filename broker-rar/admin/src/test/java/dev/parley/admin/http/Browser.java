@@ -33,7 +33,11 @@ final class Browser implements AutoCloseable {
     private static final Dimension DESK = new Dimension(1280, 860);
     private static final Dimension PHONE = new Dimension(390, 980);
 
-    private final ChromeDriverService service = new ChromeDriverService.Builder()
+    interface Step {
+ void run() throws IOException;
+ }
+
+ private final ChromeDriverService service = new ChromeDriverService.Builder()
             .usingDriverExecutable(driverOnPath())
             .usingAnyFreePort()
             .build();
@@ -101,20 +105,26 @@ final class Browser implements AutoCloseable {
         patiently(() -> assertThat(evaluate(expression)).isEqualTo(value));
     }
 
+    void atPhoneWidth(Step step) throws IOException {
+        driver.manage().window().setSize(PHONE);
+        try {
+            finds("innerWidth <= " + PHONE.width, true);
+            step.run();
+        } finally {
+            driver.manage().window().setSize(DESK);
+        }
+    }
+
     /** Checks that the page fits a desk's screen and a phone's, and takes a {@link #screenshot} of each. */
     void fits(String name) throws IOException {
         String tooWide =
                 "[document.documentElement, ...document.querySelectorAll('dialog, .scroll:has(table)')].filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.innerText)";
         assertThat(evaluate(tooWide)).as("what is too wide at 1280 px").isEqualTo(List.of());
         screenshot(name);
-        driver.manage().window().setSize(PHONE);
-        try {
-            finds("innerWidth <= " + PHONE.width, true);
-            screenshot(name + "-phone");
-            assertThat(evaluate(tooWide)).as("what is too wide on a phone").isEqualTo(List.of());
-        } finally {
-            driver.manage().window().setSize(DESK);
-        }
+ atPhoneWidth(() -> {
+ screenshot(name + "-phone");
+ assertThat(evaluate(tooWide)).as("what is too wide on a phone").isEqualTo(List.of());
+ });
     }
 
     void clickOn(String selector) {

@@ -258,7 +258,10 @@ class ConsoleTest extends BrowserTest {
                         "//shop/Inventory //shop/Orders",
                         "//shop/Orders //shop/Inventory",
                         "//shop/Orders //shop/Payments"));
-        browser.screenshot("group-ended");
+        browser.atPhoneWidth(() -> {
+ browser.finds("document.querySelector('.diagram').getBoundingClientRect().right < innerWidth", true);
+ browser.screenshot("group-ended-phone");
+ });
     }
 
     @Test

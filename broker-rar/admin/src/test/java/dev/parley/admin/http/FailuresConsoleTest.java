@@ -113,10 +113,13 @@ class FailuresConsoleTest extends BrowserTest {
 
     @Test
     void aPoisonMessageIsCorrectedInItsQueueFromAFile() throws IOException {
-        shop.park(UUID.randomUUID(), "wrong");
+        UUID poison = shop.poisonOf(shop.park(UUID.randomUUID(), "wrong"));
         String corrected = "right ".repeat(10_000);
         signIn(ADMIN);
-        browser.click("PaymentQueue");
+        browser.enter("#search input", poison.toString());
+ browser.shows("Search", "Body wrong");
+ browser.click("Queues");
+browser.click("PaymentQueue");
         browser.click("Open");
 
         browser.click("Correct and resend…");

@@ -84,12 +84,13 @@ const bulkButton = (title, explanation, parts, label, inputs = () => []) =>
 /** To a replay or a discard, the name DLQ stands for all queues. */
 const scope = ({queue, causeId}) => `${queue && queueName(queue) !== 'DLQ' ? `of ${queueName(queue)}` : 'of every queue'}${causeId ? ` with the cause ${causeId}` : ''}`;
 
-const setAside = (name, {queue, causeId, deadLetters, skipped}) => deadLetters + skipped > 0 ? [[name, {queue: queue ?? 'DLQ', cause: causeId}]] : [];
+const setAside = (name, {queue, causeId, deadLetters, skipped, partial}) =>
+  partial || deadLetters + skipped > 0 ? [[name, {queue: queue ?? 'DLQ', cause: causeId}]] : [];
 
-/** `failed` has a failure group's counts, and its queue and cause unless it stands for all. */
+/** `failed` has a failure group's counts, and its queue and cause unless it stands for all. `partial` counts may lack a kind. */
 export const replayButton = (failed, title = 'Replay') => bulkButton(title,
   `The failed messages ${scope(failed)} go back to their services, in order and with a full set of attempts.`,
-  [...setAside('replay', failed), ...failed.parked ? [['retry-parked', {queue: failed.queue ?? undefined, cause: failed.causeId}]] : []],
+  [...setAside('replay', failed), ...failed.partial || failed.parked ? [['retry-parked', {queue: failed.queue ?? undefined, cause: failed.causeId}]] : []],
   'Replay them');
 
 export const discardButton = failed => bulkButton('Discard',

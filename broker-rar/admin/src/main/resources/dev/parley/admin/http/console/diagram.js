@@ -1,7 +1,7 @@
 import {html, svg} from './dom.js';
 import {clock, counted, shorten, tone} from './format.js';
 
-const WIDTH = 800, NARROWEST_LANE = 140, WIDEST_PARTY = 172, HEAD = 58, STEP = 50, CHARACTER = 7;
+const WIDTH = 800, NARROWEST_LANE = 115, WIDEST_PARTY = 172, HEAD = 58, STEP = 50, CHARACTER = 7;
 const STATUS = {
   READY: 'waiting', DELAYED: 'delayed', PARKED: 'parked', IN_TRANSMISSION: 'in transmission',
   RETAINED_RECEIVED: 'received', RETAINED_SENT: 'sent',
@@ -59,13 +59,15 @@ function party(name, x, height, isOwn, lane) {
     svg('text', {class: 'name', x, y: 35, 'text-anchor': 'middle'}, shorten(name, Math.floor(width / 8))));
 }
 
+/** How wide a diagram should be on this screen. */
+export const diagramRoom = () => Math.min(WIDTH, innerWidth - 42);
+
 /** Draws a group. Choosing an arrow calls back with it. */
-export function diagram(endpoints, arrows, group, choose) {
+export function diagram({endpoints, room}, arrows, group, choose) {
   const pairs = endpoints.map(side => lanesOf(endpoints, side.conversation, group)).map(({own, far}) => [own, far]);
   const names = [...new Set(pairs.flat())];
   // With two far services, the group's own goes between them, so that no arrow crosses a lane.
   if (names.length > 2) names.splice(1, 0, names.shift());
-  const room = Math.min(WIDTH, document.documentElement.clientWidth - 28);
   // A phone has no room for the times.
   const margin = room < 500 ? 0 : 64;
   const lane = Math.max(NARROWEST_LANE, (room - margin) / names.length);

@@ -1,5 +1,5 @@
 import {get, rows, session} from './api.js';
-import {arrowsOf, diagram} from './diagram.js';
+import {arrowsOf, diagram, diagramRoom} from './diagram.js';
 import {address, card, empty, fill, heading, html, link, padded} from './dom.js';
 import {ID, number, words} from './format.js';
 import {choice, field, filled, form} from './forms.js';
@@ -38,10 +38,14 @@ export function dialogsPage({state, service, farService}) {
 /** Looks an id up, ignoring whatever was copied with it, such as braces or the rest of a line of the log. */
 export function searchPage({id: text = ''}) {
   const id = text.match(ID)?.[0];
-  const read = async () => (await Promise.all(
-    ['group', 'handle', 'conversation'].map(kind => rows('endpoints', {[kind]: id, size: 2})))).find(found => found.length) ?? [];
-  const draw = found => {
-    if (!found.length) return empty(`No open dialog has the handle, group or conversation id ${id}.`);
+  const read = async () => {
+    const lists = await Promise.all(['group', 'handle', 'conversation'].map(kind => rows('endpoints', {[kind]: id, size: 2})));
+    const found = lists.find(sides => sides.length);
+    return found ? {found} : {message: await get('message', {id}).catch(error => error.status === 404 ? null : Promise.reject(error))};
+  };
+  const draw = ({found, message}) => {
+    if (message) return padded(messageDetails({...message, id}));
+    if (!found) return empty(`No open dialog, group or failed message has the id ${id}.`);
     const {group, conversation} = found.find(side => side.initiator) ?? found[0];
     if (result.isConnected) location.replace(address('group', {id: group, conversations: conversation}));
   };
@@ -66,7 +70,7 @@ export function groupPage({id = '', conversations: named}) {
       fill(details, one ? padded(messageDetails(one.message))
         : empty('No message is waiting. A queue WITH RETENTION = ON keeps those that were received.'));
     };
-    const drawing = diagram(picture.endpoints, arrows, group, choose);
+    const drawing = diagram(picture, arrows, group, choose);
     choose(arrows.find(one => one.message && one.key === chosen)
       ?? arrows.find(one => one.message?.failures) ?? arrows.findLast(one => one.message));
     const cut = picture.truncated && html('span', {class: 'badge warn'}, 'Not all dialogs and messages are shown');
@@ -76,6 +80,6 @@ export function groupPage({id = '', conversations: named}) {
       card('Message', details),
     ];
   };
-  const content = live(() => get('group', {id: group, conversations}), draw, {class: 'split'});
+  const content = live(async () => ({...await get('group', {id: group, conversations}), room: diagramRoom()}), draw, {class: 'split'});
   return [heading('Conversation group', html('span', {class: 'id quiet'}, group)), content];
 }

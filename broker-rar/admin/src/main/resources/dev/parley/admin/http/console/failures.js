@@ -36,16 +36,21 @@ function countAll() {
 const incomplete = () => padded(html('div', {class: 'row'},
   html('p', {class: 'warn'}, 'More have failed than are counted here, and there may be other causes.'), button('Count all', countAll)));
 
+async function readFailures() {
+  const {rows, complete} = await get('views/failures');
+  return {rows: rows.map(row => ({...row, partial: !complete})), complete};
+}
+
 function groups({rows, complete}) {
   const total = field => rows.reduce((sum, row) => sum + row[field], 0);
-  const all = {deadLetters: total('deadLetters'), skipped: total('skipped'), parked: total('parked')};
+  const all = {deadLetters: total('deadLetters'), skipped: total('skipped'), parked: total('parked'), partial: !complete};
   return card('By queue and cause', rows.length ? [!complete && incomplete(), table(rows, [...FIGURES, groupActions])] : empty('Nothing has failed.'),
     replayButton(all, 'Replay all'), csvButton('failures'));
 }
 
 export const failuresPage = () => [
   heading('Failures'),
-  live(() => get('views/failures'), groups),
+  live(readFailures, groups),
   viewCard('Repair log', 'repair-log', {
     none: 'No repair has been made in the last 90 days.',
     filters: {},
@@ -56,7 +61,7 @@ export const failuresPage = () => [
 
 export const failurePage = ({queue, cause}) => [
   heading(queue ? `Failures of ${queueName(queue)}` : 'Failures'),
-  live(() => get('views/failures'), ({rows, complete}) => {
+  live(readFailures, ({rows, complete}) => {
     const own = rows.filter(row => row.causeId === cause && (!queue || row.queue === queue));
     return own.length > 0 && card('Cause', [!complete && incomplete(), table(own, [...FIGURES, actions(repairs)])]);
   }),

@@ -9,6 +9,7 @@ const HEARTBEAT = 2000, HEARTBEAT_PATIENCE = 4000;
 
 const troubles = new Map();
 let outage = null;
+let readAt = Date.now();
 
 function showTroubles() {
   for (const source of troubles.keys()) if (!source.isConnected) troubles.delete(source);
@@ -31,24 +32,24 @@ export function forgetTroubles() {
 }
 
 /** A broker that is frozen refuses nothing, so only a short question with a deadline shows that it has stopped. */
-export async function heartbeat(answeredAt = Date.now()) {
-  let latest = answeredAt;
-  if (session.broker && !document.hidden) {
-    try {
+export async function heartbeat() {
+  try {
+    if (session.broker && !document.hidden) {
       await get('broker', {}, AbortSignal.timeout(HEARTBEAT_PATIENCE));
-      latest = Date.now();
-      if (outage) {
-        outage = null;
-        forgetTroubles();
-        refreshAll();
-      }
-    } catch (error) {
-      if (error.status === 401) report(error);
-      else if (session.broker) outage = `${error.message} What you see is from ${clock(answeredAt)}.`;
-      showTroubles();
+      if (outage) recover();
     }
+  } catch (error) {
+    if (error.status === 401) report(error);
+    else if (session.broker) outage ??= `${error.message} What you see is from ${clock(readAt)}.`;
+    showTroubles();
   }
-  setTimeout(heartbeat, HEARTBEAT, outage || document.hidden && session.broker ? latest : Date.now());
+  setTimeout(heartbeat, HEARTBEAT);
+}
+
+function recover() {
+  outage = null;
+  forgetTroubles();
+  refreshAll();
 }
 
 /** Tells a control from the others, also from those with the same label in other rows. */
@@ -83,6 +84,7 @@ export function live(read, draw, attributes = {}) {
       const text = JSON.stringify(data);
       if (text !== shown) redraw(element, draw(data));
       shown = text;
+      readAt = Date.now();
       if (troubles.delete(element)) showTroubles();
     } catch (error) {
       if (mine !== turn || !element.isConnected) return;
