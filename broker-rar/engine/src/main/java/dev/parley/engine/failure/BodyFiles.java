@@ -16,7 +16,6 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A body as a file that an operator edits. Text is in UTF-8 there, whatever its recorded charset. Bytes stay as they are. */
@@ -59,7 +58,9 @@ public final class BodyFiles {
                         "The message is text, and the new body is not in UTF-8. Save the file as UTF-8.");
             }
             ByteBuffer encoded = charset.newEncoder().encode(CharBuffer.wrap(text));
-            return Arrays.copyOf(encoded.array(), encoded.limit());
+            byte[] body = new byte[encoded.remaining()];
+            encoded.get(body);
+            return body;
         } catch (CharacterCodingException e) {
             throw new BrokerException(
                     BrokerException.INVALID_ARGUMENT,

@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds one message by an id that an operator has. Takes no lock. */
 public record MessageLookup(StoreReads reads, Catalog catalog) {
 
-    /** @param place null for a message that waits in a queue of its own service, parked or not */
+    /**
+     * A message, and where it was found.
+     *
+     * @param place null for a message that waits in a queue of its own service, parked or not
+     */
     public record Found(FailedMessage.@Nullable Place place, SetAsideMessage message) {}
 
     /** The id is a skipped message's, a plain message's or a dialog's handle, or that of a parked group's poison message. */

@@ -15,7 +15,6 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +25,11 @@ public record QueueMessages(StoreReads reads, Set<Integer> services) {
     private static final int PAGE = 500;
     private static final int SORTED_AT_ONCE = 20_000;
     private static final Set<MessageBox> QUEUED = Set.of(MessageBox.QUEUE);
+
+    /** Reads the page after a row, or the first page. */
+    interface Pages<T> {
+        List<T> read(@Nullable T last);
+    }
 
     /** Every message, by its handle and then in the order of its dialog. */
     public Stream<Placed> byHandle() {
@@ -122,8 +126,8 @@ public record QueueMessages(StoreReads reads, Set<Integer> services) {
     }
 
     /** Reads each page when it is reached, from the last row of the one before, until one is empty. */
-    static <T> Stream<T> pages(Function<@Nullable T, List<T>> after) {
-        return Stream.iterate(List.<T>of(), page -> after.apply(page.isEmpty() ? null : page.get(page.size() - 1)))
+    static <T> Stream<T> pages(Pages<T> after) {
+        return Stream.iterate(List.<T>of(), page -> after.read(page.isEmpty() ? null : page.get(page.size() - 1)))
                 .skip(1)
                 .takeWhile(page -> !page.isEmpty())
                 .flatMap(List::stream);
