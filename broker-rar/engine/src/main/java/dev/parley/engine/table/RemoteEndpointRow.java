@@ -1,7 +1,7 @@
 package dev.parley.engine.table;
 
+import dev.parley.engine.link.WaitReason;
 import dev.parley.engine.model.Removal;
-import dev.parley.engine.model.WaitReason;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 

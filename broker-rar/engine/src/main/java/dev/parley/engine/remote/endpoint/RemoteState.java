@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.DialogError;
 import dev.parley.engine.link.PeerFailure;
+import dev.parley.engine.link.WaitReason;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Rank;
 import dev.parley.engine.model.Removal;
-import dev.parley.engine.model.WaitReason;
 import dev.parley.engine.remote.wire.Digest;
 import dev.parley.engine.remote.wire.Position;
 import dev.parley.engine.table.CloseMarkerRow;

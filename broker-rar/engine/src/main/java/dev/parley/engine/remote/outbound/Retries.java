@@ -3,7 +3,7 @@ package dev.parley.engine.remote.outbound;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.engine.link.Link;
-import dev.parley.engine.model.WaitReason;
+import dev.parley.engine.link.WaitReason;
 import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.remote.endpoint.Batches;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;

@@ -9,7 +9,7 @@ import dev.parley.engine.link.Network;
 import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.PeerText;
 import dev.parley.engine.link.Reachability;
-import dev.parley.engine.model.WaitReason;
+import dev.parley.engine.link.WaitReason;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.RemoteState;

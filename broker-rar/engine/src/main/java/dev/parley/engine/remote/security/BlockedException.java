@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.link.PeerFailure;
-import dev.parley.engine.model.WaitReason;
+import dev.parley.engine.link.WaitReason;
 import java.util.function.Supplier;
 
 /** A segment cannot be sent or taken just now. The message says why, and how to fix it. */

@@ -7,7 +7,7 @@ import dev.parley.engine.catalog.object.Permission;
 import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.catalog.object.RemoteServiceBinding;
 import dev.parley.engine.catalog.object.Service;
-import dev.parley.engine.model.WaitReason;
+import dev.parley.engine.link.WaitReason;
 import dev.parley.engine.remote.wire.DialogCipher;
 import dev.parley.engine.remote.wire.DialogCredentials;
 import dev.parley.engine.remote.wire.RoutingHeader;

@@ -1,6 +1,4 @@
-package dev.parley.engine.model;
-
-import dev.parley.engine.link.PeerFailure;
+package dev.parley.engine.link;
 
 /** Why the transport cannot get a dialog's messages to the far broker. The names are a stored format. */
 public enum WaitReason {
