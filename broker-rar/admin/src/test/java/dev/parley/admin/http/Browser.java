@@ -34,10 +34,10 @@ final class Browser implements AutoCloseable {
     private static final Dimension PHONE = new Dimension(390, 980);
 
     interface Step {
- void run() throws IOException;
- }
+        void run() throws IOException;
+    }
 
- private final ChromeDriverService service = new ChromeDriverService.Builder()
+    private final ChromeDriverService service = new ChromeDriverService.Builder()
             .usingDriverExecutable(driverOnPath())
             .usingAnyFreePort()
             .build();
@@ -121,10 +121,10 @@ final class Browser implements AutoCloseable {
                 "[document.documentElement, ...document.querySelectorAll('dialog, .scroll:has(table)')].filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.innerText)";
         assertThat(evaluate(tooWide)).as("what is too wide at 1280 px").isEqualTo(List.of());
         screenshot(name);
- atPhoneWidth(() -> {
- screenshot(name + "-phone");
- assertThat(evaluate(tooWide)).as("what is too wide on a phone").isEqualTo(List.of());
- });
+        atPhoneWidth(() -> {
+            screenshot(name + "-phone");
+            assertThat(evaluate(tooWide)).as("what is too wide on a phone").isEqualTo(List.of());
+        });
     }
 
     void clickOn(String selector) {

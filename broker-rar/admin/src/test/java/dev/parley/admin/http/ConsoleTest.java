@@ -259,9 +259,9 @@ class ConsoleTest extends BrowserTest {
                         "//shop/Orders //shop/Inventory",
                         "//shop/Orders //shop/Payments"));
         browser.atPhoneWidth(() -> {
- browser.finds("document.querySelector('.diagram').getBoundingClientRect().right < innerWidth", true);
- browser.screenshot("group-ended-phone");
- });
+            browser.finds("document.querySelector('.diagram').getBoundingClientRect().right < innerWidth", true);
+            browser.screenshot("group-ended-phone");
+        });
     }
 
     @Test

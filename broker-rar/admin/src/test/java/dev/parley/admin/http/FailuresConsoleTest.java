@@ -117,9 +117,9 @@ class FailuresConsoleTest extends BrowserTest {
         String corrected = "right ".repeat(10_000);
         signIn(ADMIN);
         browser.enter("#search input", poison.toString());
- browser.shows("Search", "Body wrong");
- browser.click("Queues");
-browser.click("PaymentQueue");
+        browser.shows("Search", "Body wrong");
+        browser.click("Queues");
+        browser.click("PaymentQueue");
         browser.click("Open");
 
         browser.click("Correct and resend…");

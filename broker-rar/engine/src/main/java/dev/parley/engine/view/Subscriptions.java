@@ -28,7 +28,7 @@ public record Subscriptions(Views views) {
     public record Subscription(
             String topic, String name, boolean durable, boolean shared, Optional<String> selector, int nodes) {}
 
-    /** @param isComplete false if more messages wait than were counted */
+    /** What waits in a subscription. It is incomplete if more messages wait than were counted. */
     public record Backlog(long depth, boolean isComplete, Optional<Duration> oldestAge) {}
 
     /** By topic, and then by name. */
@@ -74,7 +74,11 @@ public record Subscriptions(Views views) {
                                 Duration.ofMillis(Math.max(0, views.clock().millis() - enqueued.getMin()))));
     }
 
-    /** @throws dev.parley.BrokerException if there is no such subscription */
+    /**
+     * The messages that wait in a subscription.
+     *
+     * @throws dev.parley.BrokerException if there is no such subscription
+     */
     public DialogQuery<MessageInfo> messagesOf(String name) {
         int id = idOf(name)
                 .orElseThrow(() -> ArgumentChecks.invalid(

@@ -39,7 +39,7 @@ final class GroupTimeline {
             return message != null && message.kind() == kind;
         }
 
-        /** @param shortened the dialogs that have more messages than were read */
+        /** The step as the API gives it. {@code shortened} are the dialogs that have more messages than were read. */
         Map<String, Object> fields(List<MessageInfo> messages, Set<UUID> shortened) {
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("conversation", flow.conversation());
