@@ -54,6 +54,10 @@
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
     <config-property>
+      <config-property-name>tracing</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
       <config-property-name>scriptEncoding</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
     </config-property>

@@ -99,6 +99,14 @@ public abstract class AdapterProperties {
         set("requireUser", flag);
     }
 
+    public @Nullable String getTracing() {
+        return settings.get("tracing");
+    }
+
+    public void setTracing(@Nullable String on) {
+        set("tracing", on);
+    }
+
     public @Nullable String getScriptEncoding() {
         return settings.get("scriptEncoding");
     }

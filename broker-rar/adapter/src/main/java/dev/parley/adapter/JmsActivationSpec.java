@@ -1,7 +1,5 @@
 package dev.parley.adapter;
 
-import dev.parley.jms.selector.JmsSelectors;
-
 import dev.parley.BrokerException;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.jms.ParleyQueue;
@@ -9,6 +7,7 @@ import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
 import dev.parley.jms.routing.JmsBroker;
+import dev.parley.jms.selector.JmsSelectors;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;

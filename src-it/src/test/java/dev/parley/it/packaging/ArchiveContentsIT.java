@@ -46,7 +46,7 @@ class ArchiveContentsIT {
                 .filteredOn(file -> !file.startsWith("META-INF/services/dev.parley."))
                 .singleElement()
                 .satisfies(file -> assertThat(Jars.extract(provider, file, directory))
-                        .hasContent("dev.parley.adapter.cdi.ParleyBeans"));
+                        .hasContent("dev.parley.adapter.cdi.ParleyBeans\ndev.parley.adapter.cdi.TelemetryExtension"));
     }
 
     @Test
@@ -80,6 +80,9 @@ class ArchiveContentsIT {
                     .as("Missing from %s", archive)
                     .isNotEmpty()
                     .filteredOn(name -> !name.matches("(jakarta|org[.]jspecify|org[.]slf4j)[.].*"))
+                    // These are the server's too, and are loaded only if it has their subsystems.
+                    .filteredOn(name ->
+                            !name.matches("(io[.]opentelemetry|io[.]micrometer|org[.]eclipse[.]microprofile)[.].*"))
                     .isEmpty();
         }
     }

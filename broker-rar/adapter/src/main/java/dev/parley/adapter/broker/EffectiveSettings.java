@@ -24,6 +24,8 @@ public record EffectiveSettings(Map<String, Object> values) {
             values.put("store", url.login().url());
             values.put("maxConnections", url.maxConnections());
         }
+        values.computeIfPresent(
+                "tracing", (name, unused) -> settings.values().all().flag(name, false));
         Limits limits = settings.limits();
         values.putAll(Map.of(
                 "keyFile", settings.keyFile(),

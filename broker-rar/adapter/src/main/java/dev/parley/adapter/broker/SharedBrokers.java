@@ -11,9 +11,9 @@ import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
 import jakarta.resource.spi.work.WorkManager;
 import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 
@@ -34,7 +34,7 @@ public final class SharedBrokers {
         }
     }
 
-    private static final Map<String, Shared> BY_STORE = new HashMap<>();
+    private static final Map<String, Shared> BY_STORE = new ConcurrentHashMap<>();
 
     private SharedBrokers() {}
 
@@ -52,6 +52,11 @@ public final class SharedBrokers {
             shared.threads().add(workManager);
         }
         return new Share(shared.broker(), shared.threads(), store, workManager);
+    }
+
+    /** Does not wait for an adapter that is starting or stopping. */
+    public static List<RetryingStart<Broker>> all() {
+        return BY_STORE.values().stream().map(Shared::broker).toList();
     }
 
     private static void requireNone(List<String> differences, String store) {

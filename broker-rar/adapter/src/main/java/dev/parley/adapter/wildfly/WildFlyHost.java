@@ -1,7 +1,9 @@
 package dev.parley.adapter.wildfly;
 
 import dev.parley.BrokerException;
+import dev.parley.adapter.telemetry.ServerTelemetry;
 import dev.parley.engine.provider.NodeIdentity;
+import dev.parley.engine.trace.Tracing;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.shared.ContainerServices;
 import jakarta.transaction.InvalidTransactionException;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -63,6 +66,20 @@ public record WildFlyHost(Executor threads, TransactionSynchronizationRegistry t
             }
         } catch (SystemException | InvalidTransactionException e) {
             throw ContainerServices.failed(e);
+        }
+    }
+
+    /** The archive sees the subsystem's own classes only if its CDI container is going to get an OpenTelemetry. */
+    @Override
+    public Optional<Tracing> tracing() {
+        try {
+            Class.forName(
+                    "org.wildfly.extension.opentelemetry.api.OpenTelemetryCdiExtension",
+                    false,
+                    WildFlyHost.class.getClassLoader());
+            return Optional.of(ServerTelemetry.tracing());
+        } catch (ClassNotFoundException noSubsystem) {
+            return Optional.empty();
         }
     }
 

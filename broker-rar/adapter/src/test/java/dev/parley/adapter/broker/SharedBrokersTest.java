@@ -87,7 +87,7 @@ class SharedBrokersTest {
     @MethodSource("settingsBesidesTheStore")
     void aSecondAdapterWithAnotherSettingIsRefusedByNameAndNotByValue(String name) {
         String value = switch (name) {
-            case "requireUser" -> "true";
+            case "requireUser", "tracing" -> "true";
             case "scriptEncoding" -> "windows-1251";
             default -> "4711";
         };

@@ -1,6 +1,6 @@
 package dev.parley.admin.metrics;
 
-import static dev.parley.admin.metrics.PrometheusText.seconds;
+import static dev.parley.admin.metrics.Samples.seconds;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.inspect.MetricsSnapshot;

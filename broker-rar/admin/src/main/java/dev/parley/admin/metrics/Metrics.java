@@ -60,7 +60,12 @@ public final class Metrics {
 
     /** The figures as they are now, in Prometheus's text format. Throws as {@link #snapshot()} does. */
     public String prometheus() {
-        return PrometheusText.of(snapshot());
+        return PrometheusText.of(samples());
+    }
+
+    /** The figures as they are now, by the names of their metrics. Throws as {@link #snapshot()} does. */
+    public List<Sample> samples() {
+        return Samples.of(snapshot());
     }
 
     /** Reads the store, and reports a failure to do so instead of throwing it. */

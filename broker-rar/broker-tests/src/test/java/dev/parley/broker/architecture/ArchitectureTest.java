@@ -63,7 +63,7 @@ class ArchitectureTest {
                     // Opening a store, and what all transactions of a node share.
                     "upgrade provider node monitor",
                     // The rules of one dialog.
-                    "admission request removal remote.wire remote.endpoint dialog",
+                    "admission request trace removal remote.wire remote.endpoint dialog",
                     // A transaction's buffered changes, and the features that use them.
                     "work security xa poison search subscription",
                     // Dialogs with other brokers.
@@ -129,7 +129,7 @@ class ArchitectureTest {
                 .whereLayer("testkit")
                 .mayOnlyAccessLayers("api", "engine", "tsql", "transport", "runtime")
                 .whereLayer("adapter")
-                .mayOnlyAccessLayers("api", "engine", "tsql", "runtime", "jms")
+                .mayOnlyAccessLayers("api", "engine", "tsql", "runtime", "jms", "admin")
                 .check(CLASSES);
     }
 
@@ -280,6 +280,22 @@ class ArchitectureTest {
                 .that(resideInAPackage(module).and(not(named(composition))))
                 .should()
                 .dependOnClassesThat(belongToAnyOf(Engine.class, Store.class, StoreTransaction.class, StoreViews.class))
+                .check(CLASSES);
+    }
+
+    /** A program or a server may lack these libraries, so only classes that are loaded on demand may name them. */
+    @ParameterizedTest
+    @CsvSource({
+        "io.opentelemetry.., OpenTelemetryTracing|OpenTelemetrySpan|TraceContexts|ServerOpenTelemetry",
+        "io.micrometer.., MeterBridge",
+        "org.eclipse.microprofile.., ReadinessCheck"
+    })
+    void anOptionalLibraryIsUsedOnlyByItsBridge(String library, String bridges) {
+        noClasses()
+                .that(not(named("(" + bridges + ")")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
                 .check(CLASSES);
     }
 

@@ -1,10 +1,10 @@
 package dev.parley.broker.simulation;
 
+import dev.parley.engine.selector.Selector;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.routing.Subscription;
 import dev.parley.jms.routing.SubscriptionRegistry;
-import dev.parley.engine.selector.Selector;
 import jakarta.jms.JMSException;
 import java.util.ArrayList;
 import java.util.List;

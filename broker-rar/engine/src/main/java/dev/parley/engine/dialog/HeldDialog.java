@@ -21,6 +21,7 @@ import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.store.Changes;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,7 @@ public sealed class HeldDialog permits HeldPlainMessage {
     private long delayedUntil;
 
     private @Nullable Ending ending;
+    private Map<String, Object> endHeaders = Map.of();
     private @Nullable DialogError failure;
     private boolean sendPromised;
     private Removal removal = Removal.ENDED;
@@ -115,6 +117,7 @@ public sealed class HeldDialog permits HeldPlainMessage {
         copy.timerAt = timerAt;
         copy.blockedAt = blockedAt;
         copy.ending = ending;
+        copy.endHeaders = endHeaders;
         copy.failure = failure;
         copy.sendPromised = sendPromised;
         copy.removal = removal;
@@ -168,6 +171,16 @@ public sealed class HeldDialog permits HeldPlainMessage {
     /** How this transaction has ended the dialog, if it has. */
     public @Nullable Ending ending() {
         return ending;
+    }
+
+    /** The headers of the EndDialog or Error that this transaction's ending sends. */
+    public Map<String, Object> endHeaders() {
+        return endHeaders;
+    }
+
+    public void endHeaders(Map<String, Object> headers) {
+        beforeChange.accept(this);
+        endHeaders = headers;
     }
 
     /** Whether this side has been ended, in this transaction or an earlier one. */

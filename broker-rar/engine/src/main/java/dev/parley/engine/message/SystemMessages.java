@@ -46,6 +46,14 @@ public final class SystemMessages {
         return new Message(sequence, label(MessageKind.END_DIALOG, MessageType.END_DIALOG), Content.EMPTY, now);
     }
 
+    /** The message with these headers added. */
+    public static Message withHeaders(Message message, Map<String, Object> headers) {
+        Content content = message.content();
+        return headers.isEmpty()
+                ? message
+                : message.with(Envelope.of(content).withHeaders(headers).around(content.body()));
+    }
+
     public static Message timer(long now) {
         return new Message(Message.TIMER, label(MessageKind.TIMER, MessageType.TIMER), Content.EMPTY, now);
     }

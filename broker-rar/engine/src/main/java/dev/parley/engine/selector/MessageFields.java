@@ -1,16 +1,15 @@
 package dev.parley.engine.selector;
 
+import dev.parley.MessageKind;
+import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.HeaderKeys;
 import dev.parley.engine.message.JmsHeaders;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.parley.MessageKind;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.message.SystemMessages;
-
-import dev.parley.engine.catalog.object.MessageType;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** What a selector sees of a message, whoever sent it. */
 public final class MessageFields {
@@ -51,5 +50,4 @@ public final class MessageFields {
         }
         return fields;
     }
-
 }

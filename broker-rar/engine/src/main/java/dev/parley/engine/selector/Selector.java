@@ -1,7 +1,6 @@
 package dev.parley.engine.selector;
 
 import dev.parley.BrokerException;
-
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

@@ -69,5 +69,3 @@ final class SelectorOperators {
         };
     }
 }
-
-

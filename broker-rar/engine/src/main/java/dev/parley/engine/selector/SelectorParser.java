@@ -1,7 +1,6 @@
 package dev.parley.engine.selector;
 
 import dev.parley.engine.error.ArgumentChecks;
-
 import dev.parley.engine.selector.SelectorTokens.Kind;
 import dev.parley.engine.selector.SelectorTokens.Token;
 import java.util.ArrayList;
@@ -285,8 +284,3 @@ final class SelectorParser {
         return (type == Type.IDENTIFIER ? "an " : "a ") + type.name().toLowerCase(Locale.ROOT);
     }
 }
-
-
-
-
-

@@ -1,8 +1,7 @@
 package dev.parley.engine.selector;
 
-import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.BrokerException;
-
+import dev.parley.engine.error.ArgumentChecks;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

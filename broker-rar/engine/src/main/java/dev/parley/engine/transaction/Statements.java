@@ -34,12 +34,15 @@ import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.table.GroupStateRow;
 import dev.parley.engine.table.Tables;
+import dev.parley.engine.trace.TracedDestination;
+import dev.parley.engine.trace.Tracing;
 import dev.parley.engine.view.OwnChanges;
 import dev.parley.engine.work.UnitOfWork;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +62,7 @@ public final class Statements {
     private final Savepoints savepoints;
     private final RequestApplier requests;
     private final PendingRequests pending;
+    private final @Nullable TracedSends traced;
     private Authorizer authorizer;
     private boolean discarding;
 
@@ -68,7 +72,9 @@ public final class Statements {
             Receiver receiver,
             Savepoints savepoints,
             RequestApplier requests,
-            PendingRequests pending) {
+            PendingRequests pending,
+            Tracing tracing) {
+        traced = tracing.isOn() ? new TracedSends(tracing) : null;
         this.requests = requests;
         this.pending = pending;
         this.sender = sender;
@@ -171,7 +177,15 @@ public final class Statements {
         }
         handles.forEach(pending::apply);
         handles.forEach(this::dialog);
-        sender.send(handles, type, content);
+        if (traced == null || handles.isEmpty()) {
+            sender.send(handles, type, content);
+        } else {
+            traced.send(
+                    handles.stream().map(handle -> unit.dialog(handle).terms()).toList(),
+                    type,
+                    content,
+                    stamped -> sender.send(handles, type, stamped));
+        }
     }
 
     /** Sends a message with no dialog to a service. */
@@ -179,7 +193,16 @@ public final class Statements {
         int id = unit.lookUp(Catalog::services, service, ErrorNumber.NO_SUCH_SERVICE, "service")
                 .id();
         authorizer.sendsTo(id);
-        sender.post(id, message);
+        inSendSpan(TracedDestination.ofService(service), message, stamped -> sender.post(id, stamped));
+    }
+
+    /** Runs statements that post one message, or copies of it, as one span. They get the message with that span's context. */
+    public void inSendSpan(TracedDestination to, OutgoingMessage message, Consumer<OutgoingMessage> posts) {
+        if (traced == null) {
+            posts.accept(message);
+        } else {
+            traced.post(to, message, posts);
+        }
     }
 
     /** Sends a message of the type DEFAULT with no dialog. */
@@ -201,12 +224,12 @@ public final class Statements {
     /** Receives the next message that the source's filter selects, if there is one. Never waits. */
     public Optional<Received> take(ReceiveSource source) {
         authorizer.receives(source);
-        return receiver.take(source);
+        return noted(receiver.take(source));
     }
 
     /** As {@link #take(ReceiveSource)}, from one dialog, and empty while its group is locked. */
     public Optional<Received> take(UUID handle, MessageFilter filter) {
-        return receiver.take(handle, filter, authorizer);
+        return noted(receiver.take(handle, filter, authorizer));
     }
 
     /** After a {@link #take} that found nothing: whether a message can become available with no signal. */
@@ -221,7 +244,11 @@ public final class Statements {
 
     public List<Received> receive(Selection selection) {
         authorizer.receives(selection.queue());
-        return receiver.receive(selection);
+        List<Received> received = receiver.receive(selection);
+        if (traced != null) {
+            received.forEach(traced::received);
+        }
+        return received;
     }
 
     public Optional<UUID> nextGroup(QualifiedName queue) {
@@ -241,7 +268,12 @@ public final class Statements {
     /** Sets or replaces a reminder, with the body and the delay of the message. */
     public void setReminder(UUID group, String name, OutgoingMessage body) {
         long now = unit.now();
-        remindersOf(group).set(name, Math.max(now, Delays.dueAt(body, now)), sender, body);
+        remindersOf(group)
+                .set(
+                        name,
+                        Math.max(now, Delays.dueAt(body, now)),
+                        sender,
+                        traced == null ? body : traced.reminder(body));
     }
 
     /** Returns false if there is no such reminder. */
@@ -278,7 +310,7 @@ public final class Statements {
                         cause,
                         unit.catalog(),
                         dialog.terms().service()));
-        unit.groupOf(dialog).head(null);
+        ended(dialog);
     }
 
     /** Counts a message as destroyed, if this transaction has received it and does not pass it to the application. */
@@ -314,7 +346,7 @@ public final class Statements {
         HeldDialog dialog = dialog(handle);
         authorizer.ends(dialog, ending);
         dialog.end(ending, reason);
-        unit.groupOf(dialog).head(null);
+        ended(dialog);
     }
 
     public Optional<String> transmissionStatus(UUID handle) {
@@ -343,6 +375,10 @@ public final class Statements {
         } else {
             unit.rows().put(new GroupStateRow(group, value.clone()));
         }
+    }
+
+    public boolean isTraced() {
+        return traced != null;
     }
 
     public Savepoints savepoints() {
@@ -376,6 +412,20 @@ public final class Statements {
     /** For the engine's own work, which no permission limits. */
     public UnitOfWork unit() {
         return unit;
+    }
+
+    private void ended(HeldDialog dialog) {
+        unit.groupOf(dialog).head(null);
+        if (traced != null) {
+            dialog.endHeaders(traced.headersOfEnd(dialog.terms().handle()));
+        }
+    }
+
+    private Optional<Received> noted(Optional<Received> taken) {
+        if (traced != null) {
+            taken.ifPresent(traced::received);
+        }
+        return taken;
     }
 
     private GroupReminders remindersOf(UUID group) {

@@ -21,6 +21,7 @@ import dev.parley.engine.search.Searcher;
 import dev.parley.engine.store.BranchId;
 import dev.parley.engine.store.Store;
 import dev.parley.engine.store.StoreTransaction;
+import dev.parley.engine.trace.Tracing;
 import dev.parley.engine.work.BodyLoader;
 import dev.parley.engine.work.CommitPlanner;
 import dev.parley.engine.work.GroupHolders;
@@ -50,6 +51,7 @@ public final class Transactions {
     private final int maxBodySize;
     private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
     private volatile @Nullable BiConsumer<DialogFacts, Message> sendObserver;
+    private volatile Tracing tracing = Tracing.OFF;
 
     /** {@code units} makes the buffer of each new transaction. */
     public Transactions(
@@ -107,6 +109,15 @@ public final class Transactions {
         sendObserver = observer;
     }
 
+    /** Switches tracing on for later transactions. */
+    public void traceWith(Tracing given) {
+        tracing = given;
+    }
+
+    public Tracing tracing() {
+        return tracing;
+    }
+
     public BodyBudget bodies() {
         return bodies;
     }
@@ -127,8 +138,8 @@ public final class Transactions {
         RequestApplier requests = new RequestApplier(unit, sender);
         PendingRequests pending = new PendingRequests(unit, requests, wanted);
         Receiver receiver = new Receiver(unit, tracker, loader, monitors, finder, pending);
-        Statements statements =
-                new Statements(unit, sender, receiver, new Savepoints(unit.undo(), tracker.marks()), requests, pending);
+        Statements statements = new Statements(
+                unit, sender, receiver, new Savepoints(unit.undo(), tracker.marks()), requests, pending, tracing);
         return new Transaction.Parts(
                 unit, tracker, receiver, loader, statements, sent, () -> new CommitPlanner(unit, validation));
     }

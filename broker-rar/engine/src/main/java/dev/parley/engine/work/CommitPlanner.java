@@ -146,10 +146,12 @@ public final class CommitPlanner {
             if (hasFarSide(dialog)) {
                 boolean byOperator = !Ending.isBrokersOwn(failed.error())
                         && (dialog.setAsideCause() != null || dialog.removal() == Removal.OPERATOR);
-                outbox.add(SystemMessages.error(outbox.nextSend(), failed.error(), byOperator, now));
+                outbox.add(SystemMessages.withHeaders(
+                        SystemMessages.error(outbox.nextSend(), failed.error(), byOperator, now), dialog.endHeaders()));
             }
         } else if (dialog.ending() instanceof Ending.Plain && hasFarSide(dialog)) {
-            outbox.add(SystemMessages.endDialog(outbox.nextSend(), now));
+            outbox.add(
+                    SystemMessages.withHeaders(SystemMessages.endDialog(outbox.nextSend(), now), dialog.endHeaders()));
         }
         deliverOutbox(dialog);
         if (dialog.ending() == null

@@ -2,9 +2,11 @@ package dev.parley.jms.client;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.node.Signals;
-import dev.parley.engine.store.StoreBusyException;
-import dev.parley.jms.routing.MessageSource;
 import dev.parley.engine.selector.Selector;
+import dev.parley.engine.store.StoreBusyException;
+import dev.parley.jms.message.JmsMessage;
+import dev.parley.jms.message.TracedReceipt;
+import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
@@ -196,6 +198,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         try {
             while (true) {
                 Optional<Message> message = attempt(arrivals, check, false, () -> nanosLeft.getAsLong() > 0);
+                message.ifPresent(received -> trace(received, start));
                 long left = nanosLeft.getAsLong();
                 if (message.isPresent() || left <= 0 || closing || session.isClosing()) {
                     return message.orElse(null);
@@ -245,6 +248,13 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
             throw JmsErrors.translate(e);
         } finally {
             busy.unlock();
+        }
+    }
+
+    private void trace(Message received, long startedAt) {
+        TracedReceipt receipt = ((JmsMessage) received).receipt();
+        if (receipt != null) {
+            session.connection().broker().tracing().received(receipt.from(), receipt.messages(), startedAt);
         }
     }
 

@@ -1,10 +1,9 @@
 package dev.parley.jms.client;
 
-import dev.parley.jms.selector.JmsSelectors;
-
 import dev.parley.BrokerException;
 import dev.parley.engine.poison.HeapReserve;
 import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.selector.Selector;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.destination.Temporary;
@@ -12,7 +11,7 @@ import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.ReceiveContext;
 import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.routing.Subscription;
-import dev.parley.engine.selector.Selector;
+import dev.parley.jms.selector.JmsSelectors;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;

@@ -5,7 +5,9 @@ import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.poison.RollbackCause;
+import dev.parley.engine.trace.TraceSpan;
 import dev.parley.jms.message.JmsMessage;
+import dev.parley.jms.message.TracedReceipt;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
@@ -160,16 +162,29 @@ final class ListenerDispatcher {
 
     private void call(MessageListener listener, Message message) throws JMSException {
         try (LogIds.Scope ids = ((JmsMessage) message).showInLog();
-                BodyBudget.Use bodies = transaction.keepBodiesForListener()) {
-            callAndAcknowledge(listener, message);
+                BodyBudget.Use bodies = transaction.keepBodiesForListener();
+                TraceSpan span = startSpan(((JmsMessage) message).receipt())) {
+            try {
+                callAndAcknowledge(listener, message, span);
+            } catch (JMSException e) {
+                span.fail(e);
+                throw e;
+            }
         }
     }
 
-    private void callAndAcknowledge(MessageListener listener, Message message) throws JMSException {
+    private TraceSpan startSpan(@Nullable TracedReceipt receipt) {
+        return receipt == null
+                ? TraceSpan.NONE
+                : connection.broker().tracing().process(receipt.from(), receipt.messages());
+    }
+
+    private void callAndAcknowledge(MessageListener listener, Message message, TraceSpan span) throws JMSException {
         try {
             ListenerScope.call(listener, message, transaction.held());
         } catch (RuntimeException | Error e) {
             LOG.warn("The listener failed on {}.", message, e);
+            span.fail(e);
             if (OutOfMemory.isBehind(e)) {
                 transaction.ranOutOfMemory(e, hadEarlierWork);
             } else if (transaction.acknowledgesItself()) {

@@ -1,10 +1,9 @@
 package dev.parley.jms.client;
 
-import dev.parley.jms.selector.JmsSelectors;
-
 import dev.parley.BrokerException;
 import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.routing.Subscription;
+import dev.parley.jms.selector.JmsSelectors;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;

@@ -1,8 +1,7 @@
 package dev.parley.jms.message;
 
-import dev.parley.engine.message.JmsHeaders;
-
 import dev.parley.OutgoingMessage;
+import dev.parley.engine.message.JmsHeaders;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,4 +26,3 @@ enum BodyKind {
         return message.withHeader(JmsHeaders.BODY, name());
     }
 }
-

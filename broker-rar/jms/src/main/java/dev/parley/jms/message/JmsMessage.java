@@ -1,10 +1,9 @@
 package dev.parley.jms.message;
 
-import dev.parley.engine.message.JmsHeaders;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.OutgoingMessage;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.engine.message.LogIds;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.JMSException;
@@ -26,6 +25,7 @@ public class JmsMessage extends HeaderFields {
     private boolean bodyReadOnly;
     private JmsErrors.@Nullable Action acknowledgement;
     private @Nullable LogIds ids;
+    private @Nullable TracedReceipt receipt;
 
     @Override
     public final void clearProperties() {
@@ -217,6 +217,15 @@ public class JmsMessage extends HeaderFields {
         return requireNonNull(ids).open();
     }
 
+    /** Null unless it was received while tracing was on. */
+    public final @Nullable TracedReceipt receipt() {
+        return receipt;
+    }
+
+    public final void traceAs(TracedReceipt given) {
+        receipt = given;
+    }
+
     final void deliver(JmsErrors.Action acknowledgement, LogIds ids) {
         this.ids = ids;
         this.acknowledgement = acknowledgement;
@@ -240,4 +249,3 @@ public class JmsMessage extends HeaderFields {
         }
     }
 }
-

@@ -1,8 +1,5 @@
 package dev.parley.jms.message;
 
-import dev.parley.engine.message.JmsHeaders;
-import dev.parley.engine.selector.MessageFields;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.parley.BrokerException;
@@ -10,8 +7,10 @@ import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.Validation;
 import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.engine.message.LogIds;
 import dev.parley.engine.message.Received;
+import dev.parley.engine.selector.MessageFields;
 import dev.parley.engine.xml.ErrorBody;
 import jakarta.jms.DeliveryMode;
 import java.io.IOException;
@@ -77,4 +76,3 @@ public final class MessageDecoder {
         }
     }
 }
-

@@ -1,11 +1,10 @@
 package dev.parley.jms.message;
 
-import dev.parley.engine.message.JmsHeaders;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.jms.destination.Destinations;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Destination;
@@ -103,4 +102,3 @@ public final class MessageEncoder {
         return new JmsMessage();
     }
 }
-

@@ -1,9 +1,8 @@
 package dev.parley.jms.message;
 
-import dev.parley.engine.message.JmsHeaders;
-
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.message.HeaderKeys;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.jms.destination.Destinations;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
@@ -48,4 +47,3 @@ public record SendHeaders(
                 .withHeader(JmsHeaders.EXPIRATION, expiration);
     }
 }
-

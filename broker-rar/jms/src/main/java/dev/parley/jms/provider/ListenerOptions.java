@@ -1,11 +1,10 @@
 package dev.parley.jms.provider;
 
-import dev.parley.jms.selector.JmsSelectors;
-
 import dev.parley.BrokerException;
+import dev.parley.engine.selector.Selector;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.Subscription;
-import dev.parley.engine.selector.Selector;
+import dev.parley.jms.selector.JmsSelectors;
 import dev.parley.runtime.config.NamedValues;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidSelectorException;

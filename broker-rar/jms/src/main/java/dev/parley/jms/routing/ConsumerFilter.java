@@ -1,17 +1,16 @@
 package dev.parley.jms.routing;
 
-import dev.parley.engine.selector.MessageFields;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.MessageKind;
 import dev.parley.engine.catalog.Index;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.HeaderKeys;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.request.MessageFilter;
-import dev.parley.engine.message.JmsHeaders;
+import dev.parley.engine.selector.MessageFields;
 import dev.parley.engine.selector.Selector;
 import java.time.InstantSource;
 import java.util.Objects;

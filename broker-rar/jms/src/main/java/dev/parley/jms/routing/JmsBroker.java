@@ -6,6 +6,7 @@ import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.security.Credentials;
+import dev.parley.engine.trace.Tracing;
 import dev.parley.engine.transaction.Transactions;
 import dev.parley.jms.destination.DestinationFactory;
 import dev.parley.runtime.broker.Broker;
@@ -60,6 +61,10 @@ public final class JmsBroker {
 
     public Transactions transactions() {
         return engine.transactions();
+    }
+
+    public Tracing tracing() {
+        return transactions().tracing();
     }
 
     public Signals signals() {

@@ -9,6 +9,7 @@ import dev.parley.engine.catalog.object.MessageType;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.DialogFacts;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Removal;
@@ -18,15 +19,18 @@ import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.subscription.Mailboxes;
+import dev.parley.engine.trace.TracedDestination;
+import dev.parley.engine.trace.TracedMessage;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.xml.BodyText;
 import dev.parley.engine.xml.ErrorBody;
 import dev.parley.jms.destination.DestinationAddress;
-import dev.parley.engine.message.JmsHeaders;
 import dev.parley.jms.message.JmsMessage;
 import dev.parley.jms.message.MessageDecoder;
 import dev.parley.jms.message.ReceiveContext;
+import dev.parley.jms.message.TracedReceipt;
 import jakarta.jms.Message;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -105,6 +109,11 @@ public final class MessageSource implements AutoCloseable {
             return Optional.empty();
         }
         JmsMessage message = MessageDecoder.of(received, receiveContext);
+        if (statements.isTraced()) {
+            message.traceAs(new TracedReceipt(
+                    TracedDestination.of(received, source().orElse(null), catalogs.current()),
+                    List.of(TracedMessage.of(received))));
+        }
         // Only the target gets a JMSReplyTo. Frameworks answer every message that has one, so with one on both sides
         // they would answer each other for ever.
         if (message.getJMSReplyTo() == null

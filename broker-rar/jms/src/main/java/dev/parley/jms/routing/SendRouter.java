@@ -8,16 +8,18 @@ import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.request.PlainSend;
+import dev.parley.engine.selector.Selector;
+import dev.parley.engine.trace.TracedDestination;
+import dev.parley.engine.transaction.Statements;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.DestinationNameCheck;
-import dev.parley.engine.message.JmsHeaders;
 import dev.parley.jms.message.MessageEncoder;
 import dev.parley.jms.message.SendHeaders;
-import dev.parley.engine.selector.Selector;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -72,29 +74,35 @@ public final class SendRouter {
         if (address.kind() == DestinationAddress.Kind.DIALOG || address.kind() == DestinationAddress.Kind.NEW_DIALOG) {
             return new DialogSend(catalogs, address, message, outgoing);
         }
-        Content content = Envelope.contentOf(outgoing);
-        if (!address.isTopic()) {
-            PlainSend send = plainSend(queues.idOf(address), headers, outgoing, false);
-            return statements -> {
-                statements.post(send, content);
-                return Optional.empty();
-            };
-        }
+        TracedDestination to = new TracedDestination(address.name(), address.isTemporary());
+        PlainSend send = address.isTopic() ? null : plainSend(queues.idOf(address), headers, outgoing, false);
         return statements -> {
-            // Another node may have made a subscription just now. The transaction's own connection finds that out.
-            Catalog latest = statements.unit().latestCatalog();
-            for (int target : subscribers(latest, address.name(), outgoing, publisher)) {
-                try {
-                    statements.post(plainSend(target, headers, outgoing, true), content);
-                } catch (BrokerException e) {
-                    // The subscription was deleted after it was looked up, which must not fail the publisher.
-                    if (e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {
-                        throw e;
-                    }
+            statements.inSendSpan(to, outgoing, traced -> {
+                if (send == null) {
+                    publish(statements, address.name(), headers, traced, publisher);
+                } else {
+                    statements.post(send, traced);
                 }
-            }
+            });
             return Optional.empty();
         };
+    }
+
+    private static void publish(
+            Statements statements, String topic, SendHeaders headers, OutgoingMessage message, Set<String> publisher) {
+        Content content = Envelope.contentOf(message);
+        // Another node may have made a subscription just now. The transaction's own connection finds that out.
+        Catalog latest = statements.unit().latestCatalog();
+        for (int target : subscribers(latest, topic, message, publisher)) {
+            try {
+                statements.post(plainSend(target, headers, message, true), content);
+            } catch (BrokerException e) {
+                // The subscription was deleted after it was looked up, which must not fail the publisher.
+                if (e.errorNumber() != ErrorNumber.CONTRACT_NOT_ACCEPTED) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** A topic's copies share one id, so each gets a handle of its own. */

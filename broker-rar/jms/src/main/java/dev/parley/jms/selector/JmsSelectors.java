@@ -1,10 +1,9 @@
 package dev.parley.jms.selector;
 
 import dev.parley.BrokerException;
-import org.jspecify.annotations.Nullable;
 import dev.parley.engine.selector.Selector;
-
 import jakarta.jms.InvalidSelectorException;
+import org.jspecify.annotations.Nullable;
 
 /** Parses the selectors that applications give through JMS. */
 public final class JmsSelectors {

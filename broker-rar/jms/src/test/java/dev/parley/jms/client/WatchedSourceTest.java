@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.security.Caller;
+import dev.parley.engine.selector.Selector;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.destination.DestinationAddress;
@@ -11,7 +12,6 @@ import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.ReceiveContext;
 import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.routing.Subscription;
-import dev.parley.engine.selector.Selector;
 import dev.parley.testing.broker.BrokerTest;
 import jakarta.jms.JMSException;
 import java.time.Duration;

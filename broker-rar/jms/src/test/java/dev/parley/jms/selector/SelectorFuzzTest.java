@@ -1,10 +1,9 @@
 package dev.parley.jms.selector;
 
-import dev.parley.engine.selector.Selector;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.engine.selector.Selector;
 import dev.parley.testing.FuzzTarget;
 import jakarta.jms.InvalidSelectorException;
 import java.util.List;
@@ -47,4 +46,3 @@ class SelectorFuzzTest extends FuzzTarget {
         return super.allowance(length) + (isInstrumented() ? 50_000L * length : 0);
     }
 }
-

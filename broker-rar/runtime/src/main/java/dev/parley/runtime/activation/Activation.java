@@ -310,7 +310,7 @@ public final class Activation implements Signals.Listener, AutoCloseable {
         pausedUntil = System.nanoTime() + PAUSE.toNanos();
     }
 
-    private Catalog catalog() {
+    Catalog catalog() {
         return activations.catalog();
     }
 

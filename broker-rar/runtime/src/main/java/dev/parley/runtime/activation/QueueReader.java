@@ -9,6 +9,10 @@ import dev.parley.engine.node.BodyBudget;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Caller;
+import dev.parley.engine.trace.TraceSpan;
+import dev.parley.engine.trace.TracedDestination;
+import dev.parley.engine.trace.TracedMessage;
+import dev.parley.engine.trace.Tracing;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.runtime.session.GroupDelivery;
@@ -36,6 +40,9 @@ final class QueueReader implements Runnable {
     private volatile @Nullable Thread thread;
     private volatile @Nullable Transaction transaction;
     private boolean interrupted;
+
+    /** The span of the delivery in progress. It covers the commit too. */
+    private TraceSpan span = TraceSpan.NONE;
 
     QueueReader(Activation activation, ReceiveSource source, ListenerPool pool) {
         this.activation = activation;
@@ -136,12 +143,17 @@ final class QueueReader implements Runnable {
             throw e;
         }
         boolean found = current.holdsGroups();
-        RollbackCause failure;
+        RollbackCause failure = null;
         try (BodyBudget.Use bodies = activation.bodies().keepForListener()) {
             failure = received.isEmpty()
                     ? null
-                    : call(endpoint, () -> new GroupDelivery(connection.context(), current, received, user));
+                    : call(endpoint, () -> {
+                        startSpan(connection.context().transactions().tracing(), received);
+                        return new GroupDelivery(connection.context(), current, received, user);
+                    });
             failure = complete(connection, endpoint, failure);
+        } finally {
+            endSpan(failure, current.isRolledBack());
         }
         Throwable exception = failure == null ? null : failure.exception();
         if (exception != null && (received.isEmpty() || exception instanceof ListenerEndpoint.UnavailableException)) {
@@ -150,6 +162,27 @@ final class QueueReader implements Runnable {
             activation.delivered(current.isRolledBack());
         }
         return found;
+    }
+
+    private void startSpan(Tracing tracing, List<Received> received) {
+        if (tracing.isOn()) {
+            span = tracing.process(
+                    TracedDestination.of(received.get(0), source, activation.catalog()), TracedMessage.of(received));
+        }
+    }
+
+    private void endSpan(@Nullable RollbackCause failure, boolean rolledBack) {
+        TraceSpan ending = span;
+        if (ending != TraceSpan.NONE) {
+            span = TraceSpan.NONE;
+            try (ending) {
+                if (failure != null && failure.exception() != null) {
+                    ending.fail(failure.exception());
+                } else if (rolledBack) {
+                    ending.fail("rollback");
+                }
+            }
+        }
     }
 
     private @Nullable RollbackCause call(ListenerEndpoint endpoint, Supplier<GroupDelivery> delivery) {

@@ -1,11 +1,14 @@
 package dev.parley.runtime.broker;
 
+import dev.parley.BrokerException;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.provider.StoreOpener;
 import dev.parley.engine.provider.StoreProviders;
+import dev.parley.engine.trace.Tracing;
 import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.outbox.OutboxSource;
 import dev.parley.runtime.shared.ContainerServices;
+import dev.parley.runtime.tracing.TracingSetting;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
@@ -28,10 +31,14 @@ public final class Brokers {
         return open(settings, host, clock, UnaryOperator.identity());
     }
 
-    /** As {@link #open}, starts each {@link BrokerPlugin}, and drains the outboxes. It is for a broker that runs longer than one command. */
+    /** As {@link #open}, sets tracing up, starts each {@link BrokerPlugin}, and drains the outboxes. It is for a broker that runs longer than one command. */
     public static RetryingStart<Broker> serve(Settings settings, Host host, InstantSource clock) {
         List<OutboxSource> outboxes = OutboxSource.of(settings.values(), host::lookUp);
-        return open(settings, host, clock, broker -> served(broker, host.threads(), settings, outboxes));
+        Tracing tracing = TracingSetting.resolve(settings.values().all(), host.tracing());
+        return open(settings, host, clock, broker -> {
+            broker.engine().transactions().traceWith(tracing);
+            return served(broker, host.threads(), settings, outboxes);
+        });
     }
 
     private static Broker served(Broker broker, Executor threads, Settings settings, List<OutboxSource> outboxes) {

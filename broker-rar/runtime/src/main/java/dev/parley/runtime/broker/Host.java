@@ -3,9 +3,11 @@ package dev.parley.runtime.broker;
 import dev.parley.BrokerException;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.provider.NodeIdentity;
+import dev.parley.engine.trace.Tracing;
 import dev.parley.runtime.shared.ContainerServices;
 import dev.parley.transport.NettyNetwork;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
@@ -38,6 +40,11 @@ public interface Host {
     /** The identity of this node's transaction manager; null if it is not known. Asked only for a database store. */
     default @Nullable NodeIdentity node() {
         return null;
+    }
+
+    /** The host's own tracing, if it has one. */
+    default Optional<Tracing> tracing() {
+        return Optional.empty();
     }
 
     /** Finds the datasource of an outbox. */

@@ -36,6 +36,7 @@ public record Settings(StoreLocation location, Limits limits, KeyFile keyFile, S
             "lockTimeout",
             "maxBodySize",
             "requireUser",
+            "tracing",
             "listenerPort",
             "retryDelay",
             "packetLifetime",

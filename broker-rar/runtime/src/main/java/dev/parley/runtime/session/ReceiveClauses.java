@@ -4,6 +4,9 @@ import dev.parley.Receive;
 import dev.parley.ReceivedMessage;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.request.Selection;
+import dev.parley.engine.trace.TracedDestination;
+import dev.parley.engine.trace.TracedMessage;
+import dev.parley.engine.trace.Tracing;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -36,12 +39,18 @@ record ReceiveClauses(AbstractSession session, Selection selection, Duration tim
     public List<ReceivedMessage> messages() {
         SessionContext context = session.context();
         session.giveBackBodies();
+        long start = System.nanoTime();
         List<Received> taken = context.waiter()
                 .until(
                         selection.queue(),
                         timeout,
                         () -> session.run(statements -> statements.receive(selection)),
                         received -> !received.isEmpty() || selection.top() == 0);
+        Tracing tracing = context.transactions().tracing();
+        if (tracing.isOn() && !taken.isEmpty()) {
+            tracing.received(
+                    TracedDestination.ofService(taken.get(0).dialog().service()), TracedMessage.of(taken), start);
+        }
         return session.toMessages(taken, context.transactions().bodies());
     }
 

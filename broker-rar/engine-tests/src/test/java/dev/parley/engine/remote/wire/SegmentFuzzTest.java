@@ -19,8 +19,8 @@ class SegmentFuzzTest extends FuzzTarget {
         List<Fragment> fragments = List.of(
                 new Fragment(Position.START, "Order", 1, 3, new byte[] {1, 'o', 'k'}),
                 new Fragment(new Position(1, 0), null, 0, 0, new byte[0]));
-        Extension extension =
-                new Extension(new Digest(-1), true, List.of(Digest.START, new Digest(1), new Digest(2)), true);
+        Extension extension = new Extension(
+                new Digest(-1), true, List.of(Digest.START, new Digest(1), new Digest(2)), true, "00-01-02-01");
         Payload messages = new Payload(
                 Payload.Purpose.MESSAGES, receipt, new Payload.Opening("Talk", 99), fragments, null, extension);
         byte[] credentials = new DialogCredentials(new byte[] {7}, new byte[] {8}, new byte[0], new byte[0]).encode();

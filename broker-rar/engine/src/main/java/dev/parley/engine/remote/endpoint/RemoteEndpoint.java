@@ -5,6 +5,7 @@ import dev.parley.DialogState;
 import dev.parley.engine.admission.FarErrors;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.DisruptiveChange;
+import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
@@ -25,6 +26,7 @@ import dev.parley.engine.table.RemoteEndpointRow;
 import dev.parley.engine.table.RowChange;
 import dev.parley.engine.table.Tables;
 import dev.parley.engine.table.WaitReason;
+import dev.parley.engine.trace.TraceContext;
 import dev.parley.engine.xml.ErrorBody;
 import java.util.List;
 import java.util.Optional;
@@ -183,10 +185,16 @@ public final class RemoteEndpoint {
     public Extension extension(List<Digest> digests, boolean carriesError) {
         boolean takesNoMore =
                 state.refusal != null ? !state.refusal.equals(FarErrors.OUT_OF_STEP) : own == null && !isProvisional();
-        boolean byOperator = carriesError
-                && state.refusal == null
-                && at(Message.FAR_ERROR).filter(SystemMessages::isByOperator).isPresent();
-        return new Extension(state.storedDigest, takesNoMore, digests, byOperator);
+        Optional<Message> error = carriesError && state.refusal == null ? at(Message.FAR_ERROR) : Optional.empty();
+        return new Extension(
+                state.storedDigest,
+                takesNoMore,
+                digests,
+                error.filter(SystemMessages::isByOperator).isPresent(),
+                error.flatMap(message ->
+                                TraceContext.in(Envelope.of(message.content()).headers()))
+                        .map(TraceContext::parent)
+                        .orElse(""));
     }
 
     public Position acknowledged() {

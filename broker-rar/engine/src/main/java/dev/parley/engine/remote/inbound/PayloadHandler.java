@@ -27,7 +27,9 @@ import dev.parley.engine.remote.wire.Payload;
 import dev.parley.engine.remote.wire.Position;
 import dev.parley.engine.remote.wire.RoutingHeader;
 import dev.parley.engine.store.Budget;
+import dev.parley.engine.trace.TraceContext;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -104,7 +106,7 @@ final class PayloadHandler {
                 remote.terms().conversation(),
                 error.code(),
                 PeerText.oneLine(error.description()));
-        tellApplication(error.equals(FarErrors.OUT_OF_STEP) ? error : Admission.forReceiver(error), false);
+        tellApplication(error.equals(FarErrors.OUT_OF_STEP) ? error : Admission.forReceiver(error), false, "");
         state.refusal = error;
         remote.retryAt(now + transaction.settings().retryDelay());
     }
@@ -176,7 +178,10 @@ final class PayloadHandler {
                         payload.error().code(),
                         PeerText.oneLine(payload.error().description()));
             }
-            tellApplication(payload.error(), payload.extension().errorByOperator());
+            tellApplication(
+                    payload.error(),
+                    payload.extension().errorByOperator(),
+                    payload.extension().errorTrace());
             state.farClosed = true;
             state.farError = payload.error();
         }
@@ -248,7 +253,7 @@ final class PayloadHandler {
     private void store(Fragment fragment, Content content, @Nullable Digest digest) {
         long sequence = fragment.at().sequence();
         Message message = fragment.type() == null
-                ? SystemMessages.endDialog(sequence, now)
+                ? SystemMessages.endDialog(sequence, now).with(new Content(new byte[0], content.envelope()))
                 : new Message(
                         sequence,
                         SystemMessages.label(
@@ -290,9 +295,13 @@ final class PayloadHandler {
 
     // Queues an Error for the local side. It gets only one, and already has it after a refusal, a local failure or the
     // end of the lifetime.
-    private void tellApplication(DialogError error, boolean byOperator) {
+    private void tellApplication(DialogError error, boolean byOperator, String trace) {
         if (state.refusal == null && !remote.hasExpired(now)) {
-            transaction.deliver(remote, SystemMessages.error(Message.FAR_ERROR, error, byOperator, now));
+            transaction.deliver(
+                    remote,
+                    SystemMessages.withHeaders(
+                            SystemMessages.error(Message.FAR_ERROR, error, byOperator, now),
+                            trace.isEmpty() ? Map.of() : Map.of(TraceContext.PARENT, trace)));
         }
     }
 

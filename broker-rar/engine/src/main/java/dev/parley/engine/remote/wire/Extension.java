@@ -12,10 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param receiptIsFinal the application gets no message beyond those that the receipt acknowledges
  * @param digests the digest before the first fragment's message, and then the one after each fragment's
  * @param errorByOperator an operator caused the payload's Error, so the messages that it overtakes are to be kept
+ * @param errorTrace the header {@code traceparent} of the payload's Error; empty if it has none
  */
 public record Extension(
-        @Nullable Digest stored, boolean receiptIsFinal, List<Digest> digests, boolean errorByOperator) {
-    static final Extension NONE = new Extension(null, false, List.of(), false);
+        @Nullable Digest stored,
+        boolean receiptIsFinal,
+        List<Digest> digests,
+        boolean errorByOperator,
+        String errorTrace) {
+    static final Extension NONE = new Extension(null, false, List.of(), false, "");
+
+    private static final int LONGEST_TRACE = 256;
 
     /** Reads a segment's credentials field. Bytes after the extension are ignored, as later versions may add some. */
     static Extension decode(byte[] field) {
@@ -33,7 +40,8 @@ public record Extension(
         for (int left = in.size(); left > 0; left--) {
             digests.add(new Digest(in.int64()));
         }
-        return new Extension(stored, receiptIsFinal, digests, errorByOperator);
+        return new Extension(
+                stored, receiptIsFinal, digests, errorByOperator, in.hasMore() ? in.text(LONGEST_TRACE) : "");
     }
 
     /** The credentials field of a segment that has these credentials, which may be none. */
@@ -49,6 +57,9 @@ public record Extension(
         }
         out.flag(receiptIsFinal).flag(errorByOperator).int32(digests.size());
         digests.forEach(digest -> out.int64(digest.value()));
+        if (!errorTrace.isEmpty() && errorTrace.length() <= LONGEST_TRACE) {
+            out.text(errorTrace);
+        }
         return out.toBytes();
     }
 
