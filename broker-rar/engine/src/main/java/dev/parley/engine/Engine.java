@@ -41,6 +41,7 @@ import dev.parley.engine.remote.TransmitterLease;
 import dev.parley.engine.remote.endpoint.TransportTransactions;
 import dev.parley.engine.remote.inbound.InboundChecks;
 import dev.parley.engine.repair.BulkRun;
+import dev.parley.engine.repair.RepairLog;
 import dev.parley.engine.repair.Repairs;
 import dev.parley.engine.search.SearchPositions;
 import dev.parley.engine.security.Callers;
@@ -355,12 +356,14 @@ public final class Engine implements AutoCloseable {
 
     public BrokerRepairs repairs() {
         return new Repairs(
-                this::runOwn,
-                lifecycle,
+                transactions,
+                reads,
                 catalogs,
+                clock,
                 holders,
                 heuristics(),
-                request -> new BulkRun(request, transactions, reads, views(), catalogs, clock, readership));
+                (request, log) -> new BulkRun(request, transactions, reads, views(), catalogs, clock, readership, log),
+                new RepairLog(this::runOwn, reads, RepairLog.UNNAMED));
     }
 
     /** Rolls back the transactions that are not prepared, with no failure counted, and closes the store. */

@@ -206,6 +206,11 @@ final class SqliteTransaction implements StoreTransaction {
     }
 
     @Override
+    public Optional<UUID> lastId(Table<?> table) {
+        return parts.readers().read(sql -> TableStatements.lastId(sql, table));
+    }
+
+    @Override
     public Volume backlog(Set<Integer> services) {
         return parts.readers().read(sql -> Tallies.backlog(sql, services));
     }

@@ -29,6 +29,8 @@ public interface Finding {
         DISK_FILLING,
         /** A poison message has had its group set aside. */
         GROUP_PARKED,
+        /** Dead letters or skipped messages wait for an operator. */
+        MESSAGES_SET_ASIDE,
         /** A message is rolled back again and again. */
         MESSAGE_FAILING,
         /** Messages wait in a queue that nothing reads. */
@@ -77,8 +79,7 @@ public interface Finding {
         STATEMENT,
         /** A command line. */
         COMMAND,
-        /** SQL, for the store's PostgreSQL database. */
-        POSTGRESQL,
+        
         /** Advice in words, because the remedy needs something that this broker cannot know or reach. */
         ADVICE
     }

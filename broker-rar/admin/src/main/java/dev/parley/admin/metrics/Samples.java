@@ -59,15 +59,12 @@ final class Samples {
                 .ifPresent(disk -> gauge("disk_free_bytes", "Free space on the store's disk", NO_LABELS, disk.free()));
         gauge("branches_in_doubt", "Prepared branches that are overdue", NO_LABELS, snapshot.branchesInDoubt());
         snapshot.removals().forEach((reason, count) -> {
-            if (reason == Removal.SET_ASIDE) {
-                counter("messages_set_aside", "Messages kept as skipped messages or dead letters", NO_LABELS, count);
-            } else {
-                counter(
-                        "messages_destroyed",
-                        "Messages destroyed unreceived, by reason",
-                        Map.of("reason", reason.name()),
-                        count);
-            }
+            switch (reason) {
+case SET_ASIDE -> counter("messages_set_aside", "Messages kept as skipped messages or dead letters", NO_LABELS, count);
+case REPLAYED -> counter("messages_replayed", "Failed messages that an operator has sent again", NO_LABELS, count);
+case MOVED -> counter("messages_moved", "Messages that an operator has moved to another service", NO_LABELS, count);
+default -> counter("messages_destroyed", "Messages destroyed unreceived, by reason", Map.of("reason", reason.name()), count);
+}
         });
         snapshot.endpoints()
                 .forEach((state, count) ->

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.error.ErrorNumber;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
@@ -13,6 +12,7 @@ import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
@@ -100,7 +100,7 @@ public final class HeldPlainMessage extends HeldDialog {
         if (inbox().hasConsumed(0)) {
             removals.remove(plain, null);
         } else if (cause != null) {
-            removals.setAside(plain, DialogFacts.of(terms(), catalog), cause);
+            removals.setAside(plain, Addressee.of(terms(), group(), catalog), cause);
         } else if (isEnded()) {
             removals.remove(plain, removal());
         } else if (released != null) {

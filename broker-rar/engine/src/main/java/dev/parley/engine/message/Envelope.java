@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * What travels beside a body: how it holds text, and the typed headers.
@@ -107,6 +108,14 @@ public record Envelope(BodyEncoding encoding, Map<String, Object> headers) {
         Map<String, Object> all = new LinkedHashMap<>(headers);
         all.putAll(more);
         return new Envelope(encoding, Collections.unmodifiableMap(all));
+    }
+
+    /** A content with changed headers, and the same body whether or not that is loaded. */
+    public static Content edit(Content content, Consumer<Map<String, Object>> change) {
+        Envelope envelope = of(content);
+        Map<String, Object> headers = new LinkedHashMap<>(envelope.headers());
+        change.accept(headers);
+        return content.withEnvelope(new Envelope(envelope.encoding(), headers).encode());
     }
 
     public Content around(byte[] body) {

@@ -7,11 +7,11 @@ import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.error.ErrorNumber;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.removal.SetAsideMessage;
 import dev.parley.engine.request.Ending;
@@ -116,9 +116,8 @@ public final class Quarantine {
 
     private UUID end(Candidate poison, Ending ending, boolean deadLetter) {
         UUID id = keep(poison, deadLetter);
-        String cause = "Message %d of its dialog failed: %s"
-                .formatted(
-                        poison.message().sequence(), poison.message().failures().rootCause());
+        // The later messages get the same cause, so that a replay of that cause takes the whole dialog.
+        String cause = poison.message().failures().rootCause();
         poison.dialog().endKeepingMessages(ending, new SetAsideCause(SetAsideReason.UNREAD, cause, deadLetter));
         return id;
     }
@@ -163,9 +162,14 @@ public final class Quarantine {
         SetAsideCause cause =
                 new SetAsideCause(SetAsideReason.POISON, message.failures().rootCause(), deadLetter);
         SetAsideMessage kept = new SetAsideMessage(
-                unit.newId(), DialogFacts.of(terms, unit.catalog()), message, unit.now(), cause.reason(), cause.text());
+                unit.newSetAsideId(),
+                Addressee.of(terms, poison.dialog().group(), unit.catalog()),
+                message,
+                unit.now(),
+                cause.reason(),
+                cause.text());
         poison.dialog().consume(message);
-        unit.removeAtCommit(removals -> removals.setAside(kept, terms.priority(), deadLetter));
+        unit.removeAtCommit(removals -> removals.setAside(kept, deadLetter));
         return kept.id();
     }
 }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param retained messages that go from the queue to {@link MessageBox#RECEIVED}
  * @param taken messages that go; those that are not there are ignored
  * @param put new messages
+ * @param corrected queued messages of held groups that get a new body, and keep their places
  * @param plainUpdated plain messages with a new group, in which claims can find them
  * @param plainRemoved plain messages that go, each of which must be there
  * @param posted new plain messages, whose groups are not locked
@@ -49,6 +50,7 @@ public record Changes(
         List<Span> retained,
         List<Span> taken,
         List<Put> put,
+        List<Put> corrected,
         List<PlainMessage> plainUpdated,
         List<RemovePlain> plainRemoved,
         List<Post> posted,
@@ -82,7 +84,7 @@ public record Changes(
     public Changes() {
         this(
                 list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(), list(),
-                list(), list(), list(), list(), list(), list());
+                list(), list(), list(), list(), list(), list(), list());
     }
 
     public boolean isEmpty() {
@@ -101,6 +103,7 @@ public record Changes(
                         retained,
                         taken,
                         put,
+                        corrected,
                         plainUpdated,
                         plainRemoved,
                         posted,

@@ -16,7 +16,6 @@ import dev.parley.engine.dialog.Outbox;
 import dev.parley.engine.dialog.TransmissionStatus;
 import dev.parley.engine.message.BodyValidation;
 import dev.parley.engine.message.Delays;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
@@ -24,6 +23,7 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
@@ -218,8 +218,7 @@ public final class CommitPlanner {
         String why = SetAsideCause.describe(requireNonNull(dialog.failure()));
         removals.setAside(
                 message,
-                DialogFacts.farSideOf(terms, DialogFacts.of(terms, catalog)),
-                terms.priority(),
+                Addressee.farSideOf(terms, catalog),
                 SetAsideCause.of(SetAsideReason.UNDELIVERED, why, catalog, terms.service()));
     }
 

@@ -5,7 +5,6 @@ import dev.parley.DialogState;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.dialog.Closing;
 import dev.parley.engine.dialog.HeldDialog;
-import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Message;
@@ -14,6 +13,7 @@ import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.remote.endpoint.RemoteDialog;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.request.Ending;
@@ -156,7 +156,7 @@ public final class DialogCloser {
         boolean done = !reached && !farSideCanSend(dialog);
         if (dialog.mayHaveUnread()) {
             Removals.Batch batch = removals.setAside(
-                    dialog.inbox().unread(), factsOf(dialog), dialog.terms().priority(), cause);
+                    dialog.inbox().unread(), Addressee.of(dialog.terms(), dialog.group(), unit.catalog()), cause);
             dialog.inbox().skipTo(batch.next());
             done &= batch.done();
         }
@@ -175,15 +175,8 @@ public final class DialogCloser {
         } else {
             dialog.outbox()
                     .setAside(
-                            removals,
-                            DialogFacts.farSideOf(terms, factsOf(dialog)),
-                            terms.priority(),
-                            cause.as(SetAsideReason.UNDELIVERED));
+                            removals, Addressee.farSideOf(terms, unit.catalog()), cause.as(SetAsideReason.UNDELIVERED));
         }
-    }
-
-    private DialogFacts factsOf(HeldDialog dialog) {
-        return DialogFacts.of(dialog.terms(), unit.catalog());
     }
 
     private boolean farSideCanSend(HeldDialog dialog) {

@@ -18,6 +18,7 @@ import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.removal.Removals;
+import dev.parley.engine.removal.SetAsideIds;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.GroupLock;
@@ -50,6 +51,7 @@ public final class UnitOfWork {
     private final Catalogs catalogs;
     private final InstantSource clock;
     private final Supplier<UUID> ids;
+    private final SetAsideIds setAsideIds;
     private final Map<UUID, HeldGroup> groups = new LinkedHashMap<>();
     private final Map<UUID, HeldDialog> dialogs = new LinkedHashMap<>();
     private final List<UUID> remotesMet = new ArrayList<>(0);
@@ -77,6 +79,7 @@ public final class UnitOfWork {
         this.catalogs = catalogs;
         this.clock = clock;
         this.ids = ids;
+        setAsideIds = new SetAsideIds(store, ids);
         rows = new RowBuffer(store, undo);
         quotas = new Quotas(store, undo);
     }
@@ -99,7 +102,11 @@ public final class UnitOfWork {
     }
 
     Removals newRemovals(Changes changes) {
-        return new Removals(store, changes, catalogs, clock, ids);
+        return new Removals(store, changes, catalogs, clock, ids, setAsideIds);
+    }
+
+    public UUID newSetAsideId() {
+        return setAsideIds.next();
     }
 
     public GroupHolders.Holder owner() {

@@ -128,6 +128,8 @@ public final class StoreSamples {
                 "Server",
                 "Client",
                 "Talk",
+                id,
+                7,
                 3,
                 MessageKind.APPLICATION,
                 "Order",

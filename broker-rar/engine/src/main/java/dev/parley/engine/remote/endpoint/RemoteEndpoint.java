@@ -13,6 +13,7 @@ import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
+import dev.parley.engine.model.WaitReason;
 import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.remote.wire.Digest;
 import dev.parley.engine.remote.wire.Extension;

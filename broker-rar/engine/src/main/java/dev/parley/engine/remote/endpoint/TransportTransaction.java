@@ -10,6 +10,7 @@ import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.node.TransportSettings;
 import dev.parley.engine.removal.Removals;
+import dev.parley.engine.removal.SetAsideIds;
 import dev.parley.engine.store.Changes;
 import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.GroupLock;
@@ -64,7 +65,7 @@ public final class TransportTransaction implements AutoCloseable {
         this.settings = settings;
         this.signals = signals;
         quotas = new Quotas(store);
-        removals = new Removals(store, changes, catalogs, clock, ids);
+        removals = new Removals(store, changes, catalogs, clock, ids, new SetAsideIds(store, ids));
     }
 
     public Catalog catalog() {

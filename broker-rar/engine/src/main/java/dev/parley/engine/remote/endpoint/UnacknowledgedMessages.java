@@ -11,6 +11,7 @@ import dev.parley.engine.model.Message;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.removal.Addressee;
 import dev.parley.engine.removal.Removals;
 import dev.parley.engine.removal.SetAsideCause;
 import dev.parley.engine.store.Budget;
@@ -72,14 +73,16 @@ final class UnacknowledgedMessages {
         String cause = cause();
         Removals.Batch batch = removals.setAside(
                 rest(),
-                new DialogFacts(
-                        far.handle(),
-                        far.conversation(),
-                        far.initiator(),
-                        state.farService,
-                        far.farService(),
-                        state.contract),
-                far.priority(),
+                new Addressee(
+                        new DialogFacts(
+                                far.handle(),
+                                far.conversation(),
+                                far.initiator(),
+                                state.farService,
+                                far.farService(),
+                                state.contract),
+                        null,
+                        far.priority()),
                 SetAsideCause.of(SetAsideReason.UNDELIVERED, cause, catalog, state.ownService));
         next = batch.next();
         done = batch.done();

@@ -9,6 +9,7 @@ import dev.parley.engine.link.Network;
 import dev.parley.engine.link.PeerFailure;
 import dev.parley.engine.link.PeerText;
 import dev.parley.engine.link.Reachability;
+import dev.parley.engine.model.WaitReason;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.remote.endpoint.RemoteState;
@@ -17,7 +18,6 @@ import dev.parley.engine.remote.security.EndpointConfiguration;
 import dev.parley.engine.remote.wire.RoutingHeader;
 import dev.parley.engine.remote.wire.Segment;
 import dev.parley.engine.remote.wire.WireWriter;
-import dev.parley.engine.table.WaitReason;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -241,7 +241,7 @@ public final class Relay {
         if (!(way instanceof Router.Via via)) {
             return null;
         }
-        endpoint.obstacle().ifPresent(failure -> {
+        endpoint.obstacle(router.catalog()).ifPresent(failure -> {
             throw new BlockedException(WaitReason.of(failure), failure.reason());
         });
         return via;
