@@ -319,6 +319,7 @@
       <id>demo</id>
       <properties>
         <demo.keep>false</demo.keep>
+        <demo.tracing>false</demo.tracing>
       </properties>
       <build>
         <plugins>
@@ -339,6 +340,7 @@
                     <argument>-XX:+IgnoreUnrecognizedVMOptions</argument>
                     <argument>--sun-misc-unsafe-memory-access=allow</argument>
                     <argument>-Ddemo.keep=${demo.keep}</argument>
+                    <argument>-Ddemo.tracing=${demo.tracing}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.parley.it.shop.Demo</argument>

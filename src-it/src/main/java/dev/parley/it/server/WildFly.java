@@ -193,6 +193,11 @@ public final class WildFly implements AutoCloseable {
         }
     }
 
+    /** The management port, which has the health checks. */
+    public Http managementHttp() {
+        return new Http(ports.management());
+    }
+
     public Http http() {
         return http;
     }

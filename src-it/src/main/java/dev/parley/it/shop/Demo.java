@@ -3,6 +3,8 @@ package dev.parley.it.shop;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.it.server.WildFly;
+import dev.parley.it.telemetry.Collector;
+import dev.parley.it.telemetry.Subsystems;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,12 +31,22 @@ public final class Demo {
 
     public static void main(String[] args) {
         boolean sound;
-        try (WildFly server = new WildFly("demo")) {
+        try (Collector collector = Boolean.getBoolean("demo.tracing") ? new Collector() : null;
+                WildFly server = new WildFly("demo")) {
+            if (collector != null) {
+                heading("Adding the subsystems for telemetry, with a collector at " + collector.address() + "/traces");
+                Subsystems.add(server.start(), collector);
+                server.stop();
+            }
             // H2 rolls back one abandoned transaction per recovery pass, so the passes come often.
             server.fastRecovery().property("RecoveryEnvironmentBean.periodicRecoveryPeriod", 1);
             Optional<Console> console =
                     Boolean.getBoolean("demo.keep") ? Optional.of(new Console(server)) : Optional.empty();
-            sound = new Demo(server).run();
+            Demo demo = new Demo(server);
+            sound = demo.run();
+            if (collector != null) {
+                demo.trace(collector);
+            }
             console.ifPresent(kept -> keepRunning(server, kept));
             server.stop();
             say("The server has stopped. Its log is in " + server.directory().resolve("log"));
@@ -68,6 +80,23 @@ public final class Demo {
             steps.forEach(Demo::show);
             return steps.stream().anyMatch(step -> step.action().startsWith(lastAction));
         });
+    }
+
+    private void trace(Collector collector) {
+        heading("The trace of one more book");
+        String order = shop.place("BOOK", 1);
+        // The last two of its six deliveries are those of EndDialog.
+        await("the trace")
+                .atMost(WildFly.PATIENCE)
+                .until(
+                        () -> collector.tracesOfGroup(order).stream()
+                                .flatMap(trace -> collector.tree(trace).stream())
+                                .toList(),
+                        lines -> lines.stream()
+                                        .filter(line -> line.matches(" *process \\S+"))
+                                        .count()
+                                == 6)
+                .forEach(Demo::say);
     }
 
     private void crash() {

@@ -1,11 +1,20 @@
 package dev.parley.it.shop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.parley.it.server.Build;
+import dev.parley.it.server.Http;
 import dev.parley.it.server.WildFly;
+import dev.parley.it.telemetry.Collector;
+import dev.parley.it.telemetry.Subsystems;
+import jakarta.json.Json;
 import jakarta.json.JsonObject;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -18,13 +27,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The two archives, copied into an untouched full server, and into a plain one after the one command it needs. */
+/** The two archives, copied into an untouched full server, and into a plain one after the one command it needs. That one also gets the subsystems for telemetry. */
 @ParameterizedClass
 @ValueSource(strings = {"standalone-full.xml", "standalone.xml"})
 class ShopIT {
     private static WildFly server;
     private static Shop shop;
     private static Console console;
+    private static Collector collector;
 
     @Parameter
     String configuration;
@@ -32,8 +42,10 @@ class ShopIT {
     @BeforeParameterizedClassInvocation
     static void start(String configuration) {
         server = new WildFly("shop-" + configuration).configuration(configuration);
+        collector = new Collector();
         if (configuration.equals("standalone.xml")) {
             server.start().management().makeParleyTheDefaultAdapter();
+            Subsystems.add(server, collector);
             server.stop();
         }
         console = new Console(server);
@@ -43,6 +55,7 @@ class ShopIT {
     @AfterParameterizedClassInvocation
     static void stop() {
         server.close();
+        collector.close();
     }
 
     @AfterEach
@@ -72,6 +85,60 @@ class ShopIT {
                         "asks payments for $24",
                         "charges $24",
                         "CONFIRMED");
+    }
+
+    @Test
+    void oneOrderIsOneTrace() {
+        assumeTelemetry();
+
+        String book = shop.place("BOOK", 1);
+        String unicorn = shop.place("UNICORN", 1);
+
+        awaitTrace(book, """
+        POST /parley-shop/orders
+          send //shop/Inventory
+            process //shop/Inventory
+              send //shop/Orders
+                process //shop/Orders
+                  send //shop/Payments
+                    process //shop/Payments
+                      send //shop/Orders
+                        process //shop/Orders
+                          process //shop/Inventory
+                          process //shop/Payments
+        """);
+        awaitTrace(unicorn, """
+        POST /parley-shop/orders
+          send //shop/Inventory
+            process //shop/Inventory
+              process //shop/Orders
+        """);
+        assertThat(collector.spans().toString()).doesNotContain("BOOK", "UNICORN");
+    }
+
+    @Test
+    void aDisabledQueueShowsInTheReadinessCheckAndLeavesTheServerReady() throws Exception {
+        assumeTelemetry();
+        assertThat(readiness()).containsEntry("status", Json.createValue("UP"));
+
+        runScript("CREATE QUEUE Stopped WITH STATUS = OFF");
+
+        assertThat(readiness().getString("status")).isEqualTo("DEGRADED");
+        assertThat(readiness().getString("reasons")).isEqualTo("The queue [dbo].[Stopped] is disabled.");
+        runScript("DROP QUEUE Stopped");
+    }
+
+    @Test
+    void theMetersShowInTheServersMicrometer() {
+        assumeTelemetry();
+        shop.verdict(shop.place("BOOK", 1));
+
+        await().atMost(WildFly.PATIENCE).untilAsserted(() -> {
+            assertThat(collector.meter("parley.queue.arrivals", "queue", "[dbo].[PaymentQueue]"))
+                    .hasValueSatisfying(arrivals -> assertThat(arrivals).isPositive());
+            assertThat(collector.meter("parley.queue.enabled", "queue", "[dbo].[PaymentQueue]"))
+                    .contains(1.0);
+        });
     }
 
     @Test
@@ -128,6 +195,53 @@ class ShopIT {
 
         assertThat(response.statusCode()).isEqualTo(404);
         assertThat(Shop.json(response.body()).getString("error")).isEqualTo("There is no order " + id);
+    }
+
+    private void assumeTelemetry() {
+        assumeTrue(configuration.equals("standalone.xml"), "The full server has no telemetry.");
+    }
+
+    /** The two deliveries of EndDialog can come in either order, so the lines' order is not compared. */
+    private static void awaitTrace(String order, String tree) {
+        await().atMost(WildFly.PATIENCE)
+                .untilAsserted(() -> assertThat(collector.tracesOfGroup(order))
+                        .singleElement()
+                        .satisfies(trace -> assertThat(withoutFailedAttempts(collector.tree(trace)))
+                                .containsExactlyInAnyOrderElementsOf(
+                                        tree.lines().toList())));
+    }
+
+    /** A delivery fails once if it comes just before the row that was committed with its message. */
+    private static List<String> withoutFailedAttempts(List<String> tree) {
+        return tree.stream().filter(line -> !line.endsWith(")")).toList();
+    }
+
+    /** The data of Parley's one check, from a server that must be ready. */
+    private static JsonObject readiness() {
+        List<JsonObject> checks = Shop.json(Http.body(server.managementHttp().get("/health/ready")))
+                .getJsonArray("checks")
+                .getValuesAs(JsonObject.class)
+                .stream()
+                .filter(check -> check.getString("name").equals("parley"))
+                .toList();
+        assertThat(checks).hasSize(1);
+        return checks.get(0).getJsonObject("data");
+    }
+
+    private static void runScript(String statements) throws Exception {
+        Path script = Files.writeString(server.directory().resolve("script.sql"), statements);
+        Process command = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-jar",
+                        Build.commandLine().toString(),
+                        "run",
+                        script.toString(),
+                        "--store",
+                        server.directory().resolve("data/parley").toString())
+                .redirectErrorStream(true)
+                .start();
+        String said = new String(command.getInputStream().readAllBytes(), UTF_8);
+        assertThat(command.waitFor()).as(said).isZero();
     }
 
     private static void assertRejected(String id, String reason) {

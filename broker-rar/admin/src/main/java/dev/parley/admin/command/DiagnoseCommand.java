@@ -101,7 +101,7 @@ final class DiagnoseCommand implements Callable<Integer> {
         String label = switch (finding.remedyForm()) {
             case STATEMENT -> "Remedy, in T-SQL";
             case COMMAND -> "Remedy, in a shell";
-            
+
             case ADVICE -> "Remedy";
         };
         String text = "%s %s: %s\n  %s\n%s  %s: %s"

@@ -79,7 +79,7 @@ public interface Finding {
         STATEMENT,
         /** A command line. */
         COMMAND,
-        
+
         /** Advice in words, because the remedy needs something that this broker cannot know or reach. */
         ADVICE
     }

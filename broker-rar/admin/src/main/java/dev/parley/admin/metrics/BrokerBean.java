@@ -3,6 +3,7 @@ package dev.parley.admin.metrics;
 import static dev.parley.admin.metrics.Samples.seconds;
 
 import dev.parley.BrokerException;
+import dev.parley.admin.FailedMessage;
 import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.inspect.NodeInspector;
 import java.lang.management.ManagementFactory;
@@ -28,6 +29,9 @@ final class BrokerBean implements BrokerMXBean {
     private final Metrics metrics;
     private volatile @Nullable ObjectName name;
     private @Nullable MetricsSnapshot latest;
+
+    /** Read when it is first asked for, and kept for as long as {@code latest}. */
+    private @Nullable FailedCounts latestFailed;
 
     private BrokerBean(NodeInspector node, Metrics metrics) {
         this.node = node;
@@ -103,6 +107,25 @@ final class BrokerBean implements BrokerMXBean {
     }
 
     @Override
+    public Map<String, FailedData> getFailedMessages() {
+        Map<String, FailedData> queues = new LinkedHashMap<>();
+        recentFailed()
+                .queues()
+                .forEach((queue, places) -> queues.put(
+                        queue,
+                        new FailedData(
+                                places.getOrDefault(FailedMessage.Place.DEAD_LETTER, 0L),
+                                places.getOrDefault(FailedMessage.Place.SKIPPED, 0L),
+                                places.getOrDefault(FailedMessage.Place.PARKED, 0L))));
+        return queues;
+    }
+
+    @Override
+    public boolean isFailuresComplete() {
+        return recentFailed().complete();
+    }
+
+    @Override
     public long getTransmissionDepth() {
         return recent().transmission().depth();
     }
@@ -163,8 +186,22 @@ final class BrokerBean implements BrokerMXBean {
         try {
             if (latest == null || Math.abs(node.now() - latest.takenAt().toEpochMilli()) >= SHARED_MILLIS) {
                 latest = metrics.snapshot();
+                latestFailed = null;
             }
             return latest;
+        } catch (BrokerException e) {
+            throw new IllegalStateException(e.getMessage());
+        }
+    }
+
+    @SuppressWarnings("UnusedException") // As for recent().
+    private synchronized FailedCounts recentFailed() {
+        MetricsSnapshot snapshot = recent();
+        try {
+            if (latestFailed == null) {
+                latestFailed = metrics.failed(snapshot);
+            }
+            return latestFailed;
         } catch (BrokerException e) {
             throw new IllegalStateException(e.getMessage());
         }

@@ -22,6 +22,9 @@ public interface BrokerMXBean {
     /** What waits in one source of requests. The figures are zero if it cannot be reached. */
     record RequestData(boolean reachable, long waiting, double oldestAgeSeconds) {}
 
+    /** The failed messages that were meant for one queue. */
+    record FailedData(long deadLetters, long skipped, long parked) {}
+
     String getHealth();
 
     List<String> getHealthReasons();
@@ -33,6 +36,10 @@ public interface BrokerMXBean {
     Map<String, Long> getEndpoints();
 
     Map<String, Long> getRemovals();
+
+    Map<String, FailedData> getFailedMessages();
+
+    boolean isFailuresComplete();
 
     long getTransmissionDepth();
 

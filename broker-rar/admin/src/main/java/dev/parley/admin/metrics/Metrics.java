@@ -5,6 +5,7 @@ import dev.parley.admin.diagnosis.Diagnosis;
 import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.store.Alert;
+import dev.parley.engine.view.Views;
 import dev.parley.runtime.broker.BackgroundTask;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -65,7 +66,8 @@ public final class Metrics {
 
     /** The figures as they are now, by the names of their metrics. Throws as {@link #snapshot()} does. */
     public List<Sample> samples() {
-        return Samples.of(snapshot());
+        MetricsSnapshot snapshot = snapshot();
+        return Samples.of(snapshot, failed(snapshot));
     }
 
     /** Reads the store, and reports a failure to do so instead of throwing it. */
@@ -77,6 +79,11 @@ public final class Metrics {
         } catch (BrokerException e) {
             return new Health(Health.Status.DOWN, List.of(String.valueOf(e.getMessage())));
         }
+    }
+
+    /** Reads the failed messages themselves, up to a limit. So it is no part of a snapshot or of the health. */
+    FailedCounts failed(MetricsSnapshot snapshot) {
+        return FailedCounts.of(broker.views().failures(Views.FAILURE_SAMPLE), snapshot);
     }
 
     /** Returns the milliseconds until the next call. */

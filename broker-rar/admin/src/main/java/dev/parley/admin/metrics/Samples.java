@@ -2,7 +2,6 @@ package dev.parley.admin.metrics;
 
 import dev.parley.engine.admission.QuotaUse;
 import dev.parley.engine.inspect.MetricsSnapshot;
-import dev.parley.engine.model.Removal;
 import dev.parley.engine.sql.WaitingRequests;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,12 +19,13 @@ final class Samples {
 
     private Samples() {}
 
-    static List<Sample> of(MetricsSnapshot snapshot) {
+    static List<Sample> of(MetricsSnapshot snapshot, FailedCounts failed) {
         Samples samples = new Samples();
         snapshot.queues().forEach(samples::addQueue);
         samples.addBroker(snapshot);
         snapshot.requests().forEach(samples::addRequests);
         samples.addNode(snapshot);
+        samples.addFailed(failed);
         return List.copyOf(samples.all);
     }
 
@@ -60,15 +60,45 @@ final class Samples {
         gauge("branches_in_doubt", "Prepared branches that are overdue", NO_LABELS, snapshot.branchesInDoubt());
         snapshot.removals().forEach((reason, count) -> {
             switch (reason) {
-case SET_ASIDE -> counter("messages_set_aside", "Messages kept as skipped messages or dead letters", NO_LABELS, count);
-case REPLAYED -> counter("messages_replayed", "Failed messages that an operator has sent again", NO_LABELS, count);
-case MOVED -> counter("messages_moved", "Messages that an operator has moved to another service", NO_LABELS, count);
-default -> counter("messages_destroyed", "Messages destroyed unreceived, by reason", Map.of("reason", reason.name()), count);
-}
+                case SET_ASIDE ->
+                    counter(
+                            "messages_set_aside",
+                            "Messages kept as skipped messages or dead letters",
+                            NO_LABELS,
+                            count);
+                case REPLAYED ->
+                    counter("messages_replayed", "Failed messages that an operator has sent again", NO_LABELS, count);
+                case MOVED ->
+                    counter(
+                            "messages_moved",
+                            "Messages that an operator has moved to another service",
+                            NO_LABELS,
+                            count);
+                default ->
+                    counter(
+                            "messages_destroyed",
+                            "Messages destroyed unreceived, by reason",
+                            Map.of("reason", reason.name()),
+                            count);
+            }
         });
         snapshot.endpoints()
                 .forEach((state, count) ->
                         gauge("endpoints", "Sides of dialogs, by state", Map.of("state", state.name()), count));
+    }
+
+    private void addFailed(FailedCounts failed) {
+        failed.queues()
+                .forEach((queue, places) -> places.forEach((place, count) -> gauge(
+                        "failed_messages",
+                        "Messages that wait for an operator",
+                        Map.of("queue", queue, "place", place.name()),
+                        count)));
+        gauge(
+                "failures_complete",
+                "1 if all failed messages are counted, else 0",
+                NO_LABELS,
+                failed.complete() ? 1 : 0);
     }
 
     /** An unreachable source has no figures, as a zero would say that nothing waits. */

@@ -2,6 +2,7 @@ package dev.parley.admin.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.OutgoingMessage;
 import dev.parley.engine.node.RequestSources;
 import dev.parley.engine.sql.WaitingRequests;
 import dev.parley.engine.store.Alert;
@@ -53,9 +54,7 @@ class MetricsTest extends MetricsFixture {
 
     @Test
     void theManualNamesEveryMetricAndNoOther() throws Exception {
-        execute(
-                "ALTER QUEUE Orders WITH MAX_BYTES = 1 MB; ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_MESSAGES = 5)");
-        broker.engine().requestSources().add("shop", () -> WaitingRequests.NONE);
+        showEveryMetric();
         String page = Files.readString(Path.of("../../docs/operations/monitoring.md"));
         Pattern name = Pattern.compile("parley_[a-z_]+");
 
@@ -64,6 +63,61 @@ class MetricsTest extends MetricsFixture {
                         .results()
                         .map(MatchResult::group)
                         .toList());
+    }
+
+    @Test
+    void theAlertRulesUseOnlyMetricsAndLabelsThatExist() throws Exception {
+        showEveryMetric();
+        String rules = Files.readString(Path.of("../../docs/operations/alerts.yml"));
+        String text = metrics.prometheus();
+
+        assertThat(Pattern.compile("parley_[a-z_]+").matcher(rules).results().map(MatchResult::group))
+                .isNotEmpty()
+                .allSatisfy(name -> assertThat(text).containsPattern("(?m)^" + name + "[ {]"));
+        assertThat(Pattern.compile("\\$labels\\.(\\w+)")
+                        .matcher(rules)
+                        .results()
+                        .map(label -> label.group(1)))
+                .isNotEmpty()
+                .allSatisfy(label -> assertThat(text).containsPattern("[{,]" + label + "=\""));
+    }
+
+    @Test
+    void failedMessagesAreShownByQueueAndPlaceUntilTheyAreReplayed() throws Exception {
+        execute(
+                "CREATE QUEUE Dead; CREATE SERVICE DLQ ON QUEUE Dead ([DEFAULT]); ALTER QUEUE Orders WITH POISON_MESSAGE_HANDLING (ACTION = PARK, MAX_ATTEMPTS = 1)");
+        session.post("Server", OutgoingMessage.of("DEFAULT", "parked"));
+        session.begin();
+        next(session, "Orders");
+        session.rollback();
+        session.post("Server", OutgoingMessage.of("DEFAULT", "a"));
+        session.post("Server", OutgoingMessage.of("DEFAULT", "b"));
+        broker.repairs().move("Orders", "DLQ").where("JMSXDeliveryCount = 1").run(progress -> {});
+
+        assertThat(metrics.prometheus().lines())
+                .contains(
+                        "parley_failed_messages{place=\"DEAD_LETTER\",queue=\"[dbo].[Orders]\"} 2.0",
+                        "parley_failed_messages{place=\"PARKED\",queue=\"[dbo].[Orders]\"} 1.0",
+                        "parley_failed_messages{place=\"SKIPPED\",queue=\"[dbo].[Orders]\"} 0.0",
+                        "parley_failed_messages{place=\"PARKED\",queue=\"[dbo].[Replies]\"} 0.0",
+                        "parley_failures_complete 1.0",
+                        "parley_messages_moved_total 2.0");
+        try (AutoCloseable shown = metrics.start(threads)) {
+            TabularData failed = (TabularData) ManagementFactory.getPlatformMBeanServer()
+                    .getAttribute(new ObjectName("dev.parley:type=Broker,id=" + broker.id()), "FailedMessages");
+            assertThat(((CompositeData)
+                                    failed.get(new Object[] {"[dbo].[Orders]"}).get("value"))
+                            .getAll(new String[] {"deadLetters", "skipped", "parked"}))
+                    .containsExactly(2L, 0L, 1L);
+        }
+
+        broker.repairs().replay("DLQ").run(progress -> {});
+
+        assertThat(metrics.prometheus())
+                .contains(
+                        "parley_failed_messages{place=\"DEAD_LETTER\",queue=\"[dbo].[Orders]\"} 0.0",
+                        "parley_messages_replayed_total 2.0")
+                .doesNotContain("REPLAYED", "MOVED");
     }
 
     @Test
@@ -202,5 +256,11 @@ class MetricsTest extends MetricsFixture {
         }
 
         assertThat(metrics.history()).hasSize(360).last().isEqualTo(metrics.snapshot());
+    }
+
+    private void showEveryMetric() {
+        execute(
+                "ALTER QUEUE Orders WITH MAX_BYTES = 1 MB; ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_MESSAGES = 5)");
+        broker.engine().requestSources().add("shop", () -> WaitingRequests.NONE);
     }
 }

@@ -26,7 +26,6 @@ import dev.parley.engine.table.CloseMarkerRow;
 import dev.parley.engine.table.RemoteEndpointRow;
 import dev.parley.engine.table.RowChange;
 import dev.parley.engine.table.Tables;
-import dev.parley.engine.table.WaitReason;
 import dev.parley.engine.trace.TraceContext;
 import dev.parley.engine.xml.ErrorBody;
 import java.util.List;
