@@ -218,6 +218,12 @@
       <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For the collector that the servers export to. -->
+    <dependency>
+      <groupId>io.opentelemetry.proto</groupId>
+      <artifactId>opentelemetry-proto</artifactId>
+      <version>1.5.0-alpha</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -313,6 +319,7 @@
       <id>demo</id>
       <properties>
         <demo.keep>false</demo.keep>
+        <demo.tracing>false</demo.tracing>
       </properties>
       <build>
         <plugins>
@@ -333,6 +340,7 @@
                     <argument>-XX:+IgnoreUnrecognizedVMOptions</argument>
                     <argument>--sun-misc-unsafe-memory-access=allow</argument>
                     <argument>-Ddemo.keep=${demo.keep}</argument>
+                    <argument>-Ddemo.tracing=${demo.tracing}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.parley.it.shop.Demo</argument>

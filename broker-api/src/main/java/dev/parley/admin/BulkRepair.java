@@ -17,7 +17,7 @@ public interface BulkRepair {
     enum Obstacle {
         /** Its dialog has ended or failed, or leads to another broker. {@link #oneWay} sends it all the same. */
         DIALOG_OVER,
-        /** Its dialog is still open, and would have a hole without it. */
+        /** Its dialog is in use, or is chosen only in part, and would have a hole without it. */
         DIALOG_OPEN,
         /** Another transaction kept its group locked. */
         LOCKED,
@@ -65,7 +65,10 @@ public interface BulkRepair {
     /** Lets a replay post a message to its service with no dialog, if it cannot go back on its own. */
     BulkRepair oneWay();
 
-    /** No more than an earlier dry run has counted, and nothing that has arrived since. */
+    /**
+     * No more than an earlier dry run has counted, and nothing that has been sent since. The run is refused if more are
+     * there now, as when a transaction that was prepared before the count has committed.
+     */
     BulkRepair asCounted(String confirmation);
 
     /** Counts what {@link #run} would do, and changes nothing. It cannot foresee a lock or a quota. */

@@ -55,7 +55,7 @@ class FailureCommandsTest {
                     .isEqualTo("Replayed 2 of 2 messages.\n");
             assertThat(bodiesIn(broker, "PaymentQueue")).containsExactly("17", "4711");
         }
-        assertThat(type(block(0), "").result()).isEqualTo("No failed message waits.\n");
+        assertThat(type(block(0), "").result()).isEqualTo("No message is set aside, and no group is parked.\n");
         assertThat(type("repair-log --store data", "").result())
                 .contains(
                         "user " + System.getProperty("user.name")

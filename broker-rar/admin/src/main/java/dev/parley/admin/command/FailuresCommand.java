@@ -8,6 +8,7 @@ import dev.parley.admin.option.CauseOption;
 import dev.parley.admin.option.FormatOptions;
 import dev.parley.admin.terminal.JsonResultWriter;
 import dev.parley.admin.terminal.Terminal;
+import dev.parley.engine.failure.RootCauses;
 import dev.parley.runtime.broker.ShellCommands;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +59,11 @@ final class FailuresCommand implements Runnable {
         boolean json = format == FormatOptions.Format.JSON;
         int printed = store.withExisting(broker -> {
             BrokerViews views = broker.inspector().views();
+            views.catalog().queues().stream()
+                    .filter(queue -> !queue.isEnabled())
+                    .forEach(queue -> terminal.err()
+                            .println("Queue " + queue.name()
+                                    + " is disabled. If a message has done that, diagnose shows it."));
             return terminal.printAll(
                     messages
                             ? views.failedMessages()
@@ -68,7 +74,7 @@ final class FailuresCommand implements Runnable {
                                     .map(group -> json ? json(group) : text(group, broker)));
         });
         if (printed == 0 && !json) {
-            terminal.println("No failed message waits.");
+            terminal.println("No message is set aside, and no group is parked.");
         }
     }
 
@@ -100,14 +106,15 @@ final class FailuresCommand implements Runnable {
     }
 
     private static String text(FailedMessage message) {
-        return "%s  %-11s  %s  %s  '%s' for '%s'"
+        return "%s  %-11s  %s  %s  '%s' for '%s': %s"
                 .formatted(
                         message.id(),
                         message.place(),
                         message.causeId(),
                         message.failedAt(),
                         message.type(),
-                        message.service());
+                        message.service(),
+                        RootCauses.firstLine(message.rootCause()));
     }
 
     private static String json(FailureGroup group) {

@@ -1,10 +1,13 @@
 package dev.parley.engine.failure;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.text.TextFiles;
@@ -16,10 +19,13 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A body as a file that an operator edits. Text is in UTF-8 there, whatever its recorded charset. Bytes stay as they are. */
 public final class BodyFiles {
+
+    private static final Set<Object> EDITABLE = Set.of("TEXT", "BYTES", "OBJECT");
 
     private BodyFiles() {}
 
@@ -38,9 +44,16 @@ public final class BodyFiles {
 
     /** The message with the file as its body. */
     public static Message replace(Message message, byte[] file) {
+        Object jmsBody = Envelope.of(message.content()).headers().getOrDefault(JmsHeaders.BODY, "BYTES");
+        if (!EDITABLE.contains(jmsBody)) {
+            throw ArgumentChecks.invalid("The message is a JMS message of the kind " + jmsBody
+                    + ", whose body is no file to edit. Send a new one from a program.");
+        }
         Charset charset = charsetOfText(message);
         return message.with(new Content(
-                charset == null ? file.clone() : encode(file, charset),
+                charset == null
+                        ? file.clone()
+                        : encode(file, charset, message.content().body()),
                 message.content().envelope()));
     }
 
@@ -49,15 +62,20 @@ public final class BodyFiles {
         return encoding.text() ? encoding.charset() : null;
     }
 
-    private static byte[] encode(byte[] file, Charset charset) {
+    private static byte[] encode(byte[] file, Charset charset, byte[] original) {
         try {
             String text = TextFiles.decode(file, UTF_8);
             // UTF-16 with no byte order mark is often legal UTF-8, with a NUL in every other place.
-            if (TextFiles.indexOfUndecoded(text) >= 0 || text.indexOf('\0') >= 0) {
+            if (TextFiles.indexOfUndecoded(text) >= 0
+                    || (text.indexOf('\0') >= 0 && new String(original, charset).indexOf('\0') < 0)) {
                 throw ArgumentChecks.invalid(
                         "The message is text, and the new body is not in UTF-8. Save the file as UTF-8.");
             }
-            ByteBuffer encoded = charset.newEncoder().encode(CharBuffer.wrap(text));
+            // Java writes UTF-16 with the high byte first, and T-SQL with the low byte.
+            boolean lowFirst = charset.equals(UTF_16) && original.length > 0 && original[0] == (byte) 0xFF;
+            ByteBuffer encoded = lowFirst
+                    ? UTF_16LE.newEncoder().encode(CharBuffer.wrap('\uFEFF' + text))
+                    : charset.newEncoder().encode(CharBuffer.wrap(text));
             byte[] body = new byte[encoded.remaining()];
             encoded.get(body);
             return body;

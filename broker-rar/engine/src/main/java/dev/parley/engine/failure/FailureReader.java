@@ -23,7 +23,10 @@ import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoreViews.Placed;
 import dev.parley.engine.table.SetAsideRow;
 import dev.parley.engine.table.Tables;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -60,7 +63,7 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
                     row.parkedAt(),
                     SetAsideReason.POISON,
                     new Message.Failures(0, 0, row.cause()).rootCause());
-            return failure(FailedMessage.Place.PARKED, poison, 0);
+            return failure(FailedMessage.Place.PARKED, poison);
         });
     }
 
@@ -76,7 +79,7 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
                         poison.at(),
                         poison.reason(),
                         poison.rootCause()))
-                .map(found -> failure(FailedMessage.Place.PARKED, found, 0))
+                .map(found -> failure(FailedMessage.Place.PARKED, found))
                 .orElse(parked);
     }
 
@@ -91,8 +94,7 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
                         FailedMessage.Place.SKIPPED,
                         SetAsideMessage.of(
                                 found.row(),
-                                Content.unloaded(found.bodySize(), found.row().envelope())),
-                        found.bodySize()));
+                                Content.unloaded(found.bodySize(), found.row().envelope()))));
     }
 
     /** In no useful order. */
@@ -102,10 +104,14 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
 
     /** The skipped messages and the dead letters, merged by the time at which they were set aside. */
     public Stream<Failure> setAsideInOrder() {
-        Source skipped = new Source(skipped().iterator());
-        Source letters =
-                new Source(letters().plainInOrder().map(this::deadLetter).iterator());
-        return Stream.generate(() -> (skipped.nextAt() <= letters.nextAt() ? skipped : letters).take())
+        List<Source> sources = Stream.concat(
+                        Stream.of(skipped()),
+                        letters().inOrder().stream()
+                                .map(part -> part.filter(QueueMessages::isPlain).map(this::deadLetter)))
+                .map(part -> new Source(part.iterator()))
+                .toList();
+        return Stream.generate(() -> Collections.min(sources, Comparator.comparingLong(Source::nextAt))
+                        .take())
                 .takeWhile(Optional::isPresent)
                 .map(Optional::orElseThrow);
     }
@@ -130,17 +136,15 @@ public record FailureReader(StoreReads reads, Catalog catalog) {
     private Failure deadLetter(Placed letter) {
         return failure(
                 FailedMessage.Place.DEAD_LETTER,
-                DeadLetter.read(requireNonNull(letter.dialog().plain()), letter.message()),
-                letter.size());
+                DeadLetter.read(requireNonNull(letter.dialog().plain()), letter.message()));
     }
 
-    private Failure failure(FailedMessage.Place place, SetAsideMessage kept, long size) {
+    private Failure failure(FailedMessage.Place place, SetAsideMessage kept) {
         return new Failure(
                 place,
                 kept,
                 idOf(catalog, kept.service())
-                        .map(service -> catalog.queueOf(service).name().toString()),
-                size);
+                        .map(service -> catalog.queueOf(service).name().toString()));
     }
 
     /** An iterator whose next failure can be looked at. */

@@ -8,6 +8,7 @@ import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.store.StoreViews.Placed;
 import dev.parley.engine.table.ParkedGroupRow;
 import dev.parley.engine.table.Tables;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -36,22 +37,35 @@ public record QueueMessages(StoreReads reads, Set<Integer> services) {
         return byHandle(new StoreViews.Filter(null, null, services), Set.of(MessageBox.QUEUE, MessageBox.DELAYED));
     }
 
-    /** The plain messages, each group's in the order in which they would be received. */
-    public Stream<Placed> plainInOrder() {
+    /**
+     * The plain messages and at least the first message of each dialog. Each stream is in the order of arrival, and each group
+     * is in the order of receiving if the streams are read one after another.
+     */
+    public List<Stream<Placed>> inOrder() {
         // A repair can unpark a group, whose remaining messages must then not be listed again.
         Set<UUID> listed = new HashSet<>();
-        Stream<Placed> parked = Stream.generate(new ParkedPages(listed))
+        List<Stream<Placed>> all = new ArrayList<>();
+        all.add(Stream.generate(new ParkedPages(listed))
                 .takeWhile(page -> !page.isEmpty())
-                .flatMap(List::stream);
-        Stream<Placed> ready = pages(this::readyAfter)
-                .filter(placed -> !placed.dialog().parked()
-                        && !listed.contains(placed.dialog().endpoint().group()));
-        Stream<Placed> delayed = byHandle().filter(placed -> placed.box() == MessageBox.DELAYED);
-        return Stream.concat(parked, Stream.concat(ready, delayed)).filter(QueueMessages::isPlain);
+                .flatMap(List::stream));
+        for (int priority = Rank.FIRST.priority(); priority > Rank.LAST.priority(); priority--) {
+            all.add(ready(priority)
+                    .filter(placed -> !placed.dialog().parked()
+                            && !listed.contains(placed.dialog().endpoint().group())));
+        }
+        all.add(byHandle().filter(placed -> placed.box() == MessageBox.DELAYED));
+        return all;
     }
 
     public Stream<Placed> ofDialog(UUID handle) {
         return byHandle(new StoreViews.Filter(handle, null, services), QUEUED);
+    }
+
+    /** Whether any plain message or reminder is in a group. */
+    public boolean hasPlain(UUID group) {
+        return !reads.views()
+                .plainMessages(new StoreViews.Filter(null, group, Set.of()), StoreViews.FIRST, 1)
+                .isEmpty();
     }
 
     public static boolean isPlain(Placed placed) {
@@ -95,7 +109,7 @@ public record QueueMessages(StoreReads reads, Set<Integer> services) {
         private List<Placed> firstOf(UUID group) {
             NavigableMap<Rank, Placed> first = new TreeMap<>();
             byHandle(new StoreViews.Filter(null, group, services), QUEUED)
-                    .filter(placed -> isPlain(placed) && after.isBefore(placed.rank()))
+                    .filter(placed -> after.isBefore(placed.rank()))
                     .forEach(placed -> {
                         first.put(placed.rank(), placed);
                         if (first.size() > SORTED_AT_ONCE) {
@@ -106,10 +120,15 @@ public record QueueMessages(StoreReads reads, Set<Integer> services) {
         }
     }
 
-    private List<Placed> readyAfter(@Nullable Placed last) {
+    private Stream<Placed> ready(int priority) {
         return services.isEmpty()
-                ? List.of()
-                : reads.read(store -> store.waiting(services, last == null ? Rank.FIRST : last.rank(), PAGE));
+                ? Stream.empty()
+                : pages(last -> reads
+                        .read(store ->
+                                store.waiting(services, last == null ? new Rank(priority, 0) : last.rank(), PAGE))
+                        .stream()
+                        .filter(placed -> placed.rank().priority() == priority)
+                        .toList());
     }
 
     private Stream<Placed> byHandle(StoreViews.Filter filter, Set<MessageBox> boxes) {

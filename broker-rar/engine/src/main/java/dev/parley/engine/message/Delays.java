@@ -38,6 +38,11 @@ public final class Delays {
         return message.withHeader(NOT_BEFORE, time);
     }
 
+    /** For a stored message, whose delay a replay is to keep. */
+    public static Message heldUntil(Message message, long time) {
+        return message.with(Envelope.edit(message.content(), headers -> headers.put(NOT_BEFORE, time)));
+    }
+
     /** A message's content as its receiver gets it, with no trace of {@link #heldUntil}. */
     public static Content released(Content content) {
         if (notBefore(content) == 0) {

@@ -1,9 +1,11 @@
 package dev.parley.engine.removal;
 
 import dev.parley.MessageKind;
+import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Service;
+import dev.parley.engine.message.Delays;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
@@ -218,9 +220,18 @@ public final class Removals {
 
     /** Sets a loaded message aside. Its stored copy, if it has one, must be removed by another method. */
     public void setAside(Message message, Addressee meantFor, SetAsideCause cause) {
+        long now = clock.millis();
+        // A message that waits behind a delayed one is dated from the end of that delay. A replay must not let it
+        // overtake.
+        boolean delayed = cause.reason() == SetAsideReason.UNDELIVERED && message.enqueuedAt() > now;
         setAside(
                 new SetAsideMessage(
-                        setAsideIds.next(), meantFor, message, clock.millis(), cause.reason(), cause.text()),
+                        setAsideIds.next(),
+                        meantFor,
+                        delayed ? Delays.heldUntil(message, message.enqueuedAt()) : message,
+                        now,
+                        cause.reason(),
+                        cause.text()),
                 cause.deadLetter());
     }
 

@@ -31,9 +31,9 @@ record BulkRequest(
         @Nullable String confirmation)
         implements BulkRepair {
 
-    /** Lists the steps of a repair. They need be in order only once the cutoff has been counted. */
+    /** Lists the steps of a repair. A count needs no order, which is cheaper. */
     interface Steps {
-        Stream<RepairStep> list(Catalog catalog, Choice choice, Cutoff cutoff);
+        Stream<RepairStep> list(Catalog catalog, Choice choice, Cutoff cutoff, boolean inOrder);
     }
 
     @Override
@@ -63,39 +63,52 @@ record BulkRequest(
 
     @Override
     public BulkRepair asCounted(String counted) {
-        return with(
-                choice,
-                Cutoff.parse(ArgumentChecks.given(counted, "confirmation")).toString());
+        Cutoff.parse(ArgumentChecks.given(counted, "confirmation"));
+        return with(choice, counted);
     }
 
     @Override
     public Progress dryRun(Consumer<Progress> progress) {
-        Cutoff cutoff = new Cutoff(clock.millis());
-        RepairTally tally = new RepairTally(cutoff, progress);
-        Catalog catalog = catalogs.latest();
-        steps.list(catalog, choice, cutoff).forEach(step -> {
-            cutoff.countOne();
-            Optional<Outcome.Left> obstacle =
-                    tally.heldBack(step).or(() -> reads.read(store -> step.obstacle(store, catalog)));
-            tally.add(step, obstacle.isPresent() ? obstacle.get() : Outcome.DONE);
-            tally.reportWhileCounting();
-        });
-        return tally.progress();
+        return foresee(newCutoff(), progress);
     }
 
     @Override
     public Progress run(Consumer<Progress> progress) {
-        Cutoff cutoff = confirmation == null ? new Cutoff(clock.millis()) : Cutoff.parse(confirmation);
+        Cutoff cutoff = newCutoff();
         RepairTally tally = new RepairTally(cutoff, progress);
-        if (cutoff.isCounting()) {
-            steps.list(catalogs.latest(), choice, cutoff).forEach(step -> {
-                cutoff.countOne();
-                tally.reportWhileCounting();
-            });
+        if (confirmation == null) {
+            steps.list(catalogs.latest(), choice, cutoff, false).forEach(step -> tally.choose(step.count()));
             cutoff.finishCounting();
+        } else {
+            Progress now = foresee(
+                    cutoff,
+                    counting ->
+                            tally.choose(counting.chosen() - tally.progress().chosen()));
+            if (now.done() > cutoff.allowed()) {
+                throw ArgumentChecks.invalid(
+                        "%d messages were counted, and there are now %d. Nothing is changed. Count them again."
+                                .formatted(cutoff.allowed(), now.done()));
+            }
+            tally.choose(now.chosen() - tally.progress().chosen());
         }
         new RepairBatches(transactions, log.begin(act + choice.describe()), tally)
-                .run(steps.list(catalogs.latest(), choice, cutoff).limit(cutoff.count()));
+                .run(steps.list(catalogs.latest(), choice, cutoff, true));
+        return tally.progress();
+    }
+
+    private Cutoff newCutoff() {
+        return confirmation == null ? new Cutoff(clock.millis()) : Cutoff.parse(confirmation);
+    }
+
+    private Progress foresee(Cutoff cutoff, Consumer<Progress> progress) {
+        RepairTally tally = new RepairTally(cutoff, progress);
+        Catalog catalog = catalogs.latest();
+        steps.list(catalog, choice, cutoff, false).forEach(step -> {
+            Optional<Outcome.Left> obstacle =
+                    tally.heldBack(step).or(() -> reads.read(store -> step.obstacle(store, catalog)));
+            tally.add(step, obstacle.isPresent() ? obstacle.get() : Outcome.DONE);
+            tally.choose(step.count());
+        });
         return tally.progress();
     }
 

@@ -11,7 +11,7 @@ final class Cutoff {
 
     private final long now;
     private boolean counting;
-    private long count;
+    private long allowed = Long.MAX_VALUE;
     private long lastArrival;
     private long lastSkipped;
 
@@ -21,7 +21,7 @@ final class Cutoff {
         counting = true;
     }
 
-    /** The reverse of {@link #toString}. */
+    /** The reverse of {@link #confirmation}. */
     static Cutoff parse(String confirmation) {
         try {
             long[] parts = Stream.of(confirmation.split("-", -1))
@@ -32,7 +32,7 @@ final class Cutoff {
             }
             Cutoff cutoff = new Cutoff(parts[0]);
             cutoff.counting = false;
-            cutoff.count = parts[1];
+            cutoff.allowed = parts[1];
             cutoff.lastArrival = parts[2];
             cutoff.lastSkipped = parts[3];
             return cutoff;
@@ -49,16 +49,9 @@ final class Cutoff {
         return now;
     }
 
-    long count() {
-        return count;
-    }
-
-    void countOne() {
-        count++;
-    }
-
-    boolean isCounting() {
-        return counting;
+    /** How many messages the operator was told of. */
+    long allowed() {
+        return allowed;
     }
 
     void finishCounting() {
@@ -84,9 +77,8 @@ final class Cutoff {
         return Long.compareUnsigned(id, lastSkipped) <= 0;
     }
 
-    @Override
-    public String toString() {
-        return LongStream.of(now, count, lastArrival, lastSkipped)
+    String confirmation(long counted) {
+        return LongStream.of(now, counted, lastArrival, lastSkipped)
                 .mapToObj(part -> Long.toUnsignedString(part, Character.MAX_RADIX))
                 .collect(Collectors.joining("-"));
     }

@@ -38,11 +38,6 @@ record FailureSteps(StoreReads reads) {
         }
 
         @Override
-        public long size() {
-            return failure.size();
-        }
-
-        @Override
         public Outcome apply(Statements statements) {
             HeldMessages held = new HeldMessages(statements.unit());
             return Outcome.lock(statements.unit(), HeldMessages.locksOf(failure.place(), failure.id()))
@@ -64,11 +59,6 @@ record FailureSteps(StoreReads reads) {
         }
 
         @Override
-        public long size() {
-            return 0;
-        }
-
-        @Override
         public Outcome apply(Statements statements) {
             UnitOfWork unit = statements.unit();
             if (!unit.tryLock(id)) {
@@ -86,20 +76,19 @@ record FailureSteps(StoreReads reads) {
     }
 
     BulkRequest.Steps replay(String queue) {
-        return (catalog, choice, cutoff) -> setAside(queue, catalog, choice, cutoff)
+        return (catalog, choice, cutoff, inOrder) -> setAside(queue, catalog, choice, cutoff, inOrder)
                 .filter(failure -> failure.kept().reason() != SetAsideReason.CORRECTED)
-                .map(failure -> new ReplayStep(
-                        failure.place(), failure.kept(), failure.size(), choice.oneWay(), message -> message));
+                .map(failure -> new ReplayStep(failure.place(), failure.kept(), choice.oneWay(), message -> message));
     }
 
     BulkRequest.Steps discard(String queue) {
-        return (catalog, choice, cutoff) ->
-                setAside(queue, catalog, choice, cutoff).map(Discard::new);
+        return (catalog, choice, cutoff, inOrder) ->
+                setAside(queue, catalog, choice, cutoff, inOrder).map(Discard::new);
     }
 
     /** A null queue means all. */
     BulkRequest.Steps retry(@Nullable String queue) {
-        return (catalog, choice, cutoff) -> {
+        return (catalog, choice, cutoff, inOrder) -> {
             FailureReader reader = new FailureReader(reads, catalog);
             return reader.parked()
                     .filter(queue == null ? failure -> true : meantFor(queue, catalog))
@@ -113,9 +102,9 @@ record FailureSteps(StoreReads reads) {
         };
     }
 
-    private Stream<Failure> setAside(String queue, Catalog catalog, Choice choice, Cutoff cutoff) {
+    private Stream<Failure> setAside(String queue, Catalog catalog, Choice choice, Cutoff cutoff, boolean inOrder) {
         FailureReader reader = new FailureReader(reads, catalog);
-        return (cutoff.isCounting() ? Stream.concat(reader.skipped(), reader.deadLetters()) : reader.setAsideInOrder())
+        return (inOrder ? reader.setAsideInOrder() : Stream.concat(reader.skipped(), reader.deadLetters()))
                 .filter(isOfDeadLetters(queue, catalog) ? failure -> true : meantFor(queue, catalog))
                 .filter(failure -> cutoff.admits(failure) && choice.takes(failure, cutoff.now()));
     }

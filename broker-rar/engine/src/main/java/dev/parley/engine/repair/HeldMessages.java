@@ -35,14 +35,14 @@ record HeldMessages(UnitOfWork unit) {
     }
 
     void takePlain(HeldDialog plain, Removal reason) {
-        unparkIfHeldUpBy(plain, 0);
+        unparkIfHeldUpBy(plain);
         plain.end(new Ending.Plain(), reason);
     }
 
     /** A dead letter, with its body, or a skipped message. Empty if it has gone. */
     Optional<SetAsideMessage> read(FailedMessage.Place place, UUID id) {
         return place == FailedMessage.Place.SKIPPED
-                ? unit.rows().get(Tables.SET_ASIDE, id).map(SetAsideMessage::of)
+                ? unit.store().row(Tables.SET_ASIDE, id).map(SetAsideMessage::of)
                 : open(id).map(letter -> DeadLetter.read(
                         requireNonNull(requireNonNull(letter.stored()).plain()), read(letter, 0)));
     }
@@ -61,12 +61,11 @@ record HeldMessages(UnitOfWork unit) {
         return place == FailedMessage.Place.SKIPPED ? List.of() : List.of(id);
     }
 
-    void unparkIfHeldUpBy(HeldDialog dialog, long sequence) {
+    void unparkIfHeldUpBy(HeldDialog dialog) {
         if (requireNonNull(dialog.stored()).parked()) {
             unit.rows()
                     .get(Tables.PARKED_GROUP, dialog.group())
-                    .filter(parked ->
-                            parked.dialog().equals(dialog.terms().handle()) && parked.sequenceNumber() == sequence)
+                    .filter(parked -> parked.dialog().equals(dialog.terms().handle()))
                     .ifPresent(parked -> unit.rows().unpark(parked.id()));
         }
     }

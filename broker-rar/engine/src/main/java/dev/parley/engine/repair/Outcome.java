@@ -9,12 +9,13 @@ import java.util.UUID;
 /** What became of one step of a bulk repair. */
 sealed interface Outcome {
 
-    Outcome DONE = new Done();
+    Outcome DONE = new Done(0);
 
     /** A reader or another operator has taken the message since it was listed. */
     Outcome GONE = new Gone();
 
-    record Done() implements Outcome {}
+    /** {@code bytes} is what the step keeps in memory until the commit. */
+    record Done(long bytes) implements Outcome {}
 
     record Gone() implements Outcome {}
 

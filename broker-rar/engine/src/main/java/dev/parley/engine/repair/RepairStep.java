@@ -17,8 +17,10 @@ interface RepairStep {
     @Nullable
     String group();
 
-    /** How many bytes of a body it reads. */
-    long size();
+    /** How many messages or groups it stands for. */
+    default long count() {
+        return 1;
+    }
 
     /** What can be told to stand in its way without a lock. */
     default Optional<Outcome.Left> obstacle(StoreTransaction store, Catalog catalog) {

@@ -8,6 +8,7 @@ import dev.parley.admin.BulkRepair;
 import dev.parley.admin.FailedMessage;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.Catalog;
+import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.error.ArgumentChecks;
@@ -20,6 +21,7 @@ import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
 import dev.parley.engine.model.PlainMessage;
 import dev.parley.engine.model.Removal;
+import dev.parley.engine.model.SharedGroups;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
 import dev.parley.engine.removal.SetAsideMessage;
 import dev.parley.engine.request.PlainSend;
@@ -39,8 +41,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param correction makes the message that is sent from the one that was kept
  */
-record ReplayStep(
-        FailedMessage.Place place, SetAsideMessage listed, long size, boolean oneWay, UnaryOperator<Message> correction)
+record ReplayStep(FailedMessage.Place place, SetAsideMessage listed, boolean oneWay, UnaryOperator<Message> correction)
         implements RepairStep {
 
     private static final Outcome.Left OVER = new Outcome.Left(
@@ -92,10 +93,11 @@ record ReplayStep(
         // Its time to live may have run out meanwhile, which would destroy it at once.
         Outcome outcome = send(
                 statements, OneWay.without(correction.apply(kept.get().message()), JmsHeaders.EXPIRATION), conversing);
-        if (outcome instanceof Outcome.Done) {
-            held.take(place, listed.id(), Removal.REPLAYED);
+        if (!(outcome instanceof Outcome.Done)) {
+            return outcome;
         }
-        return outcome;
+        held.take(place, listed.id(), Removal.REPLAYED);
+        return new Outcome.Done(kept.get().message().content().size());
     }
 
     private Outcome send(Statements statements, Message message, boolean conversing) {
@@ -114,20 +116,24 @@ record ReplayStep(
         int service = FailureReader.idOf(catalog, service())
                 .orElseThrow(() -> ArgumentChecks.invalid("Service '" + service() + "' has just been dropped."));
         String group = group();
-        // A message that had not left its dialog's transmission queue may still have a delay.
+        // A delay that has passed since the failure still takes the way of delayed messages, which keeps their order.
+        long notBefore = Delays.notBefore(message);
         PlainSend send = new PlainSend(
                 service,
                 listed.farService(),
                 group,
                 listed.addressee().priority(),
-                Delays.notBefore(message),
+                notBefore > listed.at() ? notBefore : 0,
                 ConversationEndpoint.NEVER);
         Message posted = OneWay.inGroup(message.with(Delays.released(message.content())), group);
-        if (listed.reason() == SetAsideReason.UNDELIVERED) {
+        if (listed.reason() == SetAsideReason.UNDELIVERED && !listed.facts().initiator()) {
             statements.sender().postChecked(send, posted);
-        } else {
-            statements.sender().postAgain(send, posted);
+            return Outcome.DONE;
         }
+        if (!service().equals(PoisonHandling.DEAD_LETTERS)) {
+            statements.sender().requireReceivable(service, posted);
+        }
+        statements.sender().postAgain(send, posted);
         return Outcome.DONE;
     }
 
@@ -137,7 +143,10 @@ record ReplayStep(
         if (group.isEmpty()) {
             return new Outcome.Busy(id);
         }
-        Integer service = group.get().service();
+        // A group of one-way messages is stored only while it has any, and is there again with the reminder.
+        Integer service = SharedGroups.includes(id)
+                ? FailureReader.idOf(unit.catalog(), service()).orElse(null)
+                : group.get().service();
         String name = SystemMessages.nameOfReminder(reminder).orElseThrow();
         UUID handle = Handles.ofReminder(id, name);
         if (service == null

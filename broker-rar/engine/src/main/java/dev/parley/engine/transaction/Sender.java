@@ -121,7 +121,18 @@ public final class Sender {
         post(send, message.label().type(), message.content(), Exemption.NONE);
     }
 
-    /** Posts a stored message to a service that has accepted it before, or to the dead letters. Only a quota can refuse it. */
+    /** Refuses a stored message that its service can no longer get, one-way or as a reply, or whose body is no longer valid. */
+    public void requireReceivable(int service, Message message) {
+        MessageType type = typeNamed(message.label().type());
+        Catalog catalog = unit.catalog();
+        if (!catalog.acceptsPlain(service, type)
+                && catalog.contracts().all().stream().noneMatch(contract -> contract.allows(type, false))) {
+            throw BrokerErrors.plainNotAccepted(catalog, service, type);
+        }
+        requireValid(catalog, type, message.content());
+    }
+
+    /** Posts a stored message with no check but the quota's. */
     public void postAgain(PlainSend send, Message message) {
         Catalog catalog = unit.catalog();
         new QuotaCheck(unit, catalog).takeRoom(catalog.queueOf(send.service()), message.content());
