@@ -93,7 +93,8 @@ abstract class BodyCommand implements Runnable {
         String apply(ManagedBroker broker) {
             UUID original = broker.repairsBy(terminal).resend(id, read(broker.maxBodySize()), oneWay);
             broker.finishDueWork();
-            return "The corrected message is sent. The original is kept as skipped message " + original + ".";
+            return "The corrected message is sent. The original is kept as skipped message " + original
+                    + ".\nIf it had disabled its queue, switch that on with enable-queue.";
         }
 
         private byte[] read(int limit) {

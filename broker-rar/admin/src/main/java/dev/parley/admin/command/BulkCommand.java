@@ -77,7 +77,9 @@ abstract class BulkCommand extends RepairCommand {
                 - progress.done()
                 - progress.left().values().stream().mapToLong(Long::longValue).sum();
         return Terminal.printable(
-                gone == 0 ? text.toString() : text + "\nA reader or another operator took " + gone + " meanwhile.");
+                gone <= 0
+                        ? text.toString()
+                        : text + "\nPassed over " + gone + " that were taken or changed meanwhile.");
     }
 
     private String counted(BulkRepair.Progress progress) {
@@ -93,8 +95,7 @@ abstract class BulkCommand extends RepairCommand {
         return switch (obstacle) {
             case DIALOG_OVER ->
                 " whose dialogs are over, or lead to another broker: --one-way posts them to the same services.";
-            case DIALOG_OPEN ->
-                " whose dialogs are open, or are chosen only in part, and would have a hole: end-dialogs ends dialogs.";
+            case DIALOG_OPEN -> " whose dialogs are in use, or are chosen only in part: end-dialogs ends such dialogs.";
             case LOCKED -> " in locked groups: run it again for those.";
             case QUEUE_FULL -> " for a queue that is full: run it again when there is room.";
             case REFUSED ->

@@ -1,6 +1,7 @@
 package dev.parley.engine.repair;
 
 import static dev.parley.admin.BulkRepair.Obstacle.DIALOG_OPEN;
+import static dev.parley.admin.BulkRepair.Obstacle.QUEUE_FULL;
 import static dev.parley.admin.BulkRepair.Obstacle.REFUSED;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +11,9 @@ import dev.parley.OutgoingMessage;
 import dev.parley.admin.BulkRepair;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.model.Removal;
+import dev.parley.engine.store.BranchId;
+import dev.parley.engine.transaction.Transaction;
+import dev.parley.testing.broker.TestStore;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -80,7 +84,98 @@ class MoveAndPurgeTest extends RepairTest {
     }
 
     @Test
-    void aLongDialogMovesInOrderOverSeveralCommits() {
+    void aDialogMovesWholeOrNotAtAll() {
+        client("one", "two", "three").end();
+        execute("ALTER QUEUE OtherQueue WITH MAX_MESSAGES = 2");
+
+        assertOutcome(run(repairs().move("ServerQueue", "Other")), 0, Map.of(QUEUE_FULL, 3L));
+
+        assertThat(bodiesIn("OtherQueue")).isEmpty();
+        assertThat(receiveAll("ServerQueue")).containsExactly("one", "two", "three", "END_DIALOG");
+        assertThat(removalCounts()).isEmpty();
+    }
+
+    @Test
+    void aDialogThatAReaderBeginsAfterTheCountIsLeft() {
+        Dialog client = client();
+        client.send(OutgoingMessage.of("Request", "first").withHeader("keep", true));
+        send(client, "second").end();
+        session.post("Server", OutgoingMessage.of("Request", "post"));
+        BulkRepair purge = repairs().purge("ServerQueue").where("keep IS NULL");
+        BulkRepair.Progress counted = purge.dryRun(progress -> {});
+        assertThat(next("ServerQueue").text()).isEqualTo("first");
+
+        assertOutcome(run(purge.asCounted(counted.confirmation())), 1, Map.of(DIALOG_OPEN, 1L));
+
+        assertThat(bodiesIn("ServerQueue")).containsExactly("second");
+    }
+
+    @Test
+    void theDialogsOfAGroupMoveInTheOrderOfReceivingUnlessItHasAReminder() {
+        Dialog first = client();
+        Dialog second = talk(session).inGroup(first.groupId()).begin();
+        Dialog firstServer = server(first);
+        send(server(second), "1", "2").end();
+        send(firstServer, "3").end();
+        session.reminders(first.groupId()).set("chase", Duration.ofDays(1));
+        BulkRepair move = repairs().move("ClientQueue", "DLQ");
+
+        assertOutcome(run(move), 0, Map.of(DIALOG_OPEN, 3L));
+        session.reminders(first.groupId()).cancel("chase");
+        assertOutcome(run(move), 3, Map.of());
+
+        assertOutcome(run(repairs().replay("DLQ")), 3, Map.of());
+        assertThat(receiveAll("ClientQueue")).containsExactly("1", "2", "3");
+    }
+
+    @Test
+    void aFailedDialogIsPurgedWithItsError() {
+        client("one", "two").endWithError(50_000, "no");
+
+        assertOutcome(run(repairs().purge("ServerQueue")), 2, Map.of());
+
+        advanceAndSweep(Duration.ZERO);
+        assertThat(views().endpoints().stream()).isEmpty();
+        assertThat(removalCounts()).isEqualTo(Map.of(Removal.OPERATOR, 2L));
+    }
+
+    @Test
+    void aPurgeSparesWhatWasPreparedBeforeItsCountAndCommitsAfterIt() {
+        Transaction late = broker.engine().transactions().begin();
+        late.run(statements -> {
+            statements.post("Post", text("late"));
+            return statements;
+        });
+        late.prepare(new BranchId(1, "01", "01"));
+        post("old");
+        BulkRepair.Progress counted = repairs().purge("PostQueue").dryRun(progress -> {});
+        late.commitPrepared();
+        BulkRepair purge = repairs().purge("PostQueue").asCounted(counted.confirmation());
+
+        if (TestStore.KIND == TestStore.Kind.SQLITE) {
+            assertOutcome(run(purge), 1, Map.of());
+        } else {
+            assertRefused(BrokerException.INVALID_ARGUMENT, () -> run(purge)).hasMessageContaining("Count them again");
+        }
+
+        assertThat(bodiesIn("PostQueue")).contains("late");
+    }
+
+    @Test
+    void aDelayOutlastsAMoveToTheDeadLettersAndAReplay() {
+        session.post("Post", text("later").withDelay(Duration.ofHours(1)));
+        run(repairs().move("PostQueue", "DLQ"));
+
+        assertOutcome(run(repairs().replay("DLQ")), 1, Map.of());
+
+        advanceAndSweep(Duration.ofMinutes(59));
+        assertThat(receiveAll("PostQueue")).isEmpty();
+        advanceAndSweep(Duration.ofMinutes(2));
+        assertThat(receiveAll("PostQueue")).containsExactly("later");
+    }
+
+    @Test
+    void aLongDialogMovesInOrder() {
         String[] bodies = numbered(120);
         session.begin();
         client(bodies).end();

@@ -23,6 +23,8 @@ import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.model.Removal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,6 +85,32 @@ class ReplayTest extends RepairTest {
         run(repairs().replay("PostQueue"));
 
         assertThat(receiveAll("PostQueue")).containsExactly("a1", "a2", "a3", "a4", "a5");
+    }
+
+    @Test
+    void aDeadLetterOfAnotherPriorityDoesNotReorderAGroup() {
+        post("a1", "a2");
+        failNext("PostQueue", "no");
+        onPoison("END_DIALOG");
+        failNext("PostQueue", "no");
+        onPoison("DEAD_LETTER");
+        execute(
+                "CREATE BROKER PRIORITY Urgent FOR CONVERSATION SET (PRIORITY_LEVEL = 9); ALTER DATABASE CURRENT SET HONOR_BROKER_PRIORITY ON");
+        client("urgent");
+        failNext("ServerQueue", "no");
+
+        run(repairs().replay("DLQ").oneWay());
+
+        assertThat(receiveAll("PostQueue")).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void aServiceThatNoLongerAcceptsTheTypeGetsNothing() {
+        client("one");
+        failNext("ServerQueue", "no");
+        execute("ALTER SERVICE Server (DROP CONTRACT Talk)");
+
+        assertOutcome(run(repairs().replay("DLQ").oneWay()), 0, Map.of(REFUSED, 1L));
     }
 
     @Test
@@ -216,6 +244,16 @@ class ReplayTest extends RepairTest {
     }
 
     @Test
+    void largeBodiesAreCommittedAFewAtATime() {
+        deadLetters(Collections.nCopies(3, "x".repeat(5 << 20)).toArray(String[]::new));
+        List<Long> commits = new ArrayList<>();
+
+        repairs().replay("DLQ").run(progress -> commits.add(progress.done()));
+
+        assertThat(commits).containsExactly(2L, 3L);
+    }
+
+    @Test
     void aFullQueueTakesTheRestLater() {
         deadLetters("a1", "a2", "a3");
         execute("ALTER QUEUE PostQueue WITH MAX_MESSAGES = 2");
@@ -259,16 +297,17 @@ class ReplayTest extends RepairTest {
         Dialog client = client();
         Dialog server = server(client);
         client.send(OutgoingMessage.of("Request", "later").withDelay(Duration.ofHours(1)));
+        send(client, "last");
         server.end();
         next("ClientQueue").dialog().end();
         advanceAndSweep(Duration.ZERO);
 
-        assertOutcome(run(repairs().replay("DLQ").oneWay()), 1, Map.of());
+        assertOutcome(run(repairs().replay("DLQ").oneWay()), 2, Map.of());
 
         advanceAndSweep(Duration.ofMinutes(59));
         assertThat(receiveAll("ServerQueue")).isEmpty();
         advanceAndSweep(Duration.ofMinutes(2));
-        assertThat(receiveAll("ServerQueue")).containsExactly("later");
+        assertThat(receiveAll("ServerQueue")).containsExactly("later", "last");
     }
 
     @Test

@@ -2,15 +2,21 @@ package dev.parley.engine.repair;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.parley.BrokerException;
+import dev.parley.admin.MessageContent;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.admin.SkippedMessage;
+import dev.parley.engine.message.Envelope;
+import dev.parley.engine.model.Content;
 import dev.parley.engine.store.StoreStatistics;
+import dev.parley.engine.xml.BodyEncoding;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -101,6 +107,29 @@ class ResendTest extends RepairTest {
         assertRefused(BrokerException.INVALID_ARGUMENT, () -> repairs().resend(id, file, true));
         assertThat(receiveAll("ServerQueue")).containsExactly("größe");
         assertOriginalKept(original, "bad");
+    }
+
+    @Test
+    void aFileThatWasNotEditedGivesTheSameBytes() {
+        onPoison("PARK");
+        List<Content> contents = List.of(
+                new Envelope(BodyEncoding.textIn(UTF_16), Map.of()).around("\uFEFF<a>é</a>".getBytes(UTF_16LE)),
+                new Envelope(BodyEncoding.textIn(UTF_16LE), Map.of()).around("é\0".getBytes(UTF_16LE)),
+                new Envelope(BodyEncoding.textIn(BodyEncoding.WINDOWS_1252), Map.of()).around("é".getBytes(ISO_8859_1)),
+                new Envelope(BodyEncoding.BYTES, Map.of()).around(new byte[] {0, -1}));
+        for (Content content : contents) {
+            UUID handle = client().handle();
+            broker.engine().transactions().runAlone(statements -> {
+                statements.send(List.of(handle), "Request", content);
+                return handle;
+            });
+            failNext("ServerQueue", "no");
+            MessageContent failed = views().message(failedId()).orElseThrow();
+
+            repairs().resend(failedId(), views().bodyFile(failed), false);
+
+            assertThat(next("ServerQueue").body()).isEqualTo(content.body());
+        }
     }
 
     @Test

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** A dead letter, a skipped message or a parked group's poison message. Its body has not been read. */
-public record Failure(Place place, SetAsideMessage kept, Optional<String> queue, long size) implements FailedMessage {
+public record Failure(Place place, SetAsideMessage kept, Optional<String> queue) implements FailedMessage {
 
     @Override
     public UUID id() {

@@ -3,6 +3,7 @@ package dev.parley.engine.removal;
 import dev.parley.MessageKind;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.engine.catalog.object.MessageType;
+import dev.parley.engine.message.Delays;
 import dev.parley.engine.message.DialogFacts;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.JmsHeaders;
@@ -10,6 +11,7 @@ import dev.parley.engine.message.SystemMessages;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Handles;
 import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.PlainMessage;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -74,7 +76,8 @@ public final class DeadLetter {
      * The reverse of {@link #of}, for any message that waits for the dead letters' service. Its id is the handle. Only the
      * broker can store an origin, so the headers of a message that has none are not believed, and its service is empty.
      */
-    public static SetAsideMessage read(PlainMessage plain, Message letter) {
+    public static SetAsideMessage read(PlainMessage plain, Message stored) {
+        Message letter = plain.box() == MessageBox.DELAYED ? Delays.heldUntil(stored, plain.deliverAt()) : stored;
         Map<String, Object> headers = Envelope.of(letter.content()).headers();
         return plain.origin().isEmpty() || !plain.origin().equals(headers.get(SERVICE))
                 ? undescribed(plain, letter, headers)

@@ -57,8 +57,8 @@ final class RepairBatches {
         try {
             steps.forEach(step -> {
                 pending.add(step);
-                bytes += step.size();
-                if (pending.size() == STEPS_PER_TRANSACTION || bytes >= BYTES_PER_TRANSACTION) {
+
+                if (pending.size() == STEPS_PER_TRANSACTION) {
                     commitPending();
                 }
             });
@@ -75,7 +75,6 @@ final class RepairBatches {
             committed = transactions.runAlone(this::applyUntilBusy);
             tally.report();
         }
-        bytes = 0;
     }
 
     /** It waits for a group only while it holds nothing, so that it cannot deadlock with an application. */
@@ -86,8 +85,9 @@ final class RepairBatches {
             waits = WAITS_PER_STEP;
         }
         busy = null;
+        bytes = 0;
         lockOutOtherOperators(unit);
-        while (!pending.isEmpty() && busy == null) {
+        while (!pending.isEmpty() && busy == null && bytes < BYTES_PER_TRANSACTION) {
             applyNext(statements);
         }
         if (tally.done() > committed) {
@@ -108,6 +108,7 @@ final class RepairBatches {
                 outcome instanceof Outcome.Busy
                         ? new Outcome.Left(BulkRepair.Obstacle.LOCKED, "Its group is locked.")
                         : outcome);
+        bytes += outcome instanceof Outcome.Done done ? done.bytes() : 0;
         pending.removeFirst();
         waits = 0;
     }
@@ -116,7 +117,12 @@ final class RepairBatches {
         UnitOfWork unit = statements.unit();
         Optional<Outcome.Left> obstacle = tally.heldBack(step).or(() -> step.obstacle(unit.store(), unit.catalog()));
         try {
-            return obstacle.isPresent() ? obstacle.get() : step.apply(statements);
+            if (obstacle.isPresent()) {
+                return obstacle.get();
+            }
+            return tally.exceeds(step)
+                    ? Outcome.Left.refused("It is beyond the number that was counted.")
+                    : step.apply(statements);
         } catch (BrokerException e) {
             if (Transaction.isRolledBackBy(e)
                     || (e.errorNumber() >= BrokerException.STORE_FAILED

@@ -30,6 +30,7 @@ final class RepairTally {
     private final Consumer<BulkRepair.Progress> observer;
     private final Map<Obstacle, Long> left = new EnumMap<>(Obstacle.class);
     private final Map<Line, Obstacle> stopped = new HashMap<>();
+    private long chosen;
     private long done;
     private @Nullable String refusal;
 
@@ -47,9 +48,9 @@ final class RepairTally {
 
     void add(RepairStep step, Outcome outcome) {
         if (outcome instanceof Outcome.Done) {
-            done++;
+            done += step.count();
         } else if (outcome instanceof Outcome.Left one) {
-            left.merge(one.obstacle(), 1L, Long::sum);
+            left.merge(one.obstacle(), step.count(), Long::sum);
             refusal = refusal == null && one.obstacle() == Obstacle.REFUSED ? one.reason() : refusal;
             stop(step, one.obstacle());
         }
@@ -59,8 +60,15 @@ final class RepairTally {
         return done;
     }
 
-    void reportWhileCounting() {
-        if (cutoff.count() % COUNTED_PER_REPORT == 0) {
+    /** Whether a step would go beyond what the operator was told. */
+    boolean exceeds(RepairStep step) {
+        return step.count() > cutoff.allowed() - done;
+    }
+
+    void choose(long more) {
+        long before = chosen;
+        chosen += more;
+        if (chosen / COUNTED_PER_REPORT > before / COUNTED_PER_REPORT) {
             report();
         }
     }
@@ -71,11 +79,11 @@ final class RepairTally {
 
     BulkRepair.Progress progress() {
         return new Counts(
-                cutoff.count(),
+                chosen,
                 done,
                 Collections.unmodifiableMap(new EnumMap<>(left)),
                 Optional.ofNullable(refusal),
-                cutoff.toString());
+                cutoff.confirmation(done));
     }
 
     /** The state of a dialog stops each of its messages by itself, and is no reason to hold back another dialog. */

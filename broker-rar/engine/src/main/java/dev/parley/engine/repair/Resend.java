@@ -39,7 +39,7 @@ record Resend(MessageLookup.Found found, byte[] file, boolean oneWay) {
         if (place == null) {
             correctInQueue(statements.unit(), corrected);
         } else {
-            replay(statements, new ReplayStep(place, original, 0, oneWay, kept -> corrected));
+            replay(statements, new ReplayStep(place, original, oneWay, kept -> corrected));
         }
         UnitOfWork unit = statements.unit();
         SetAsideMessage kept = new SetAsideMessage(
@@ -67,7 +67,7 @@ record Resend(MessageLookup.Found found, byte[] file, boolean oneWay) {
                         .content()
                         .equals(original.message().content()))
                 .orElseThrow(this::gone);
-        held.unparkIfHeldUpBy(dialog, original.sequenceNumber());
+        held.unparkIfHeldUpBy(dialog);
         unit.removeAtCommit(removals -> {
             removals.correct(original.dialog(), corrected);
             removals.count(Removal.REPLAYED);

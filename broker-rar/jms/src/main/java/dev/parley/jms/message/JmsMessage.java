@@ -25,6 +25,7 @@ public class JmsMessage extends HeaderFields {
     private boolean bodyReadOnly;
     private JmsErrors.@Nullable Action acknowledgement;
     private @Nullable LogIds ids;
+    private @Nullable TracedReceipt receipt;
 
     @Override
     public final void clearProperties() {
@@ -214,6 +215,15 @@ public class JmsMessage extends HeaderFields {
     /** Puts a received message's ids into the logging context, until the result is closed. */
     public final LogIds.Scope showInLog() {
         return requireNonNull(ids).open();
+    }
+
+    /** Null unless it was received while tracing was on. */
+    public final @Nullable TracedReceipt receipt() {
+        return receipt;
+    }
+
+    public final void traceAs(TracedReceipt given) {
+        receipt = given;
     }
 
     final void deliver(JmsErrors.Action acknowledgement, LogIds ids) {
