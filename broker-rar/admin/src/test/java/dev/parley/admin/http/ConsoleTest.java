@@ -4,6 +4,7 @@ import static dev.parley.admin.http.ServedShop.ADMIN;
 import static dev.parley.admin.http.ServedShop.READ_ONLY;
 import static dev.parley.admin.http.ServedShop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
@@ -113,6 +114,7 @@ class ConsoleTest extends BrowserTest {
 
     @Test
     void theOverviewShowsTheRequestsThatWaitInEachSource() throws IOException {
+        assumeFalse(isOnPostgres(), "PostgreSQL has a source of requests of its own");
         signIn(READ_ONLY);
         assertThat(browser.text()).doesNotContain("Requests to send");
 

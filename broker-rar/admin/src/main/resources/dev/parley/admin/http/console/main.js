@@ -5,7 +5,7 @@ import {failurePage, failuresPage} from './failures.js';
 import {findingsPage} from './findings.js';
 import {field, form} from './forms.js';
 import {catalogPage, readersPage, transmissionPage} from './lists.js';
-import {forgetTroubles, heartbeat} from './live.js';
+import {forgetTroubles, heartbeat, refreshAll} from './live.js';
 import {queuePage, queuesPage} from './queues.js';
 import {subscriptionPage, topicsPage} from './topics.js';
 
@@ -71,6 +71,7 @@ function signOut(error) {
 }
 
 addEventListener('hashchange', route);
+matchMedia('(max-width: 700px)').addEventListener('change', refreshAll);
 addEventListener('signed-out', event => session.broker && signOut(event.detail));
 find('#sign-out').addEventListener('click', () => signOut());
 find('#search').addEventListener('submit', event => {
