@@ -58,11 +58,12 @@ class ConsoleTest extends BrowserTest {
                     "Last failure",
                     "The card was declined");
         }
-        browser.fits("group");
+
         assertThat(browser.evaluate(
                         "[...document.querySelectorAll('.tip')].map(tip => Math.round(tip.getBBox().x / 245))"))
                 .as("the lanes that the arrows end in")
                 .isEqualTo(List.of(1L, 2L, 3L, 2L));
+        browser.fits("group");
         browser.clickOn(".step:nth-of-type(5)");
         browser.shows("Message Type //shop/Reserved", "Body {\"price\": 4200}");
 
