@@ -9,6 +9,7 @@ import io.opentelemetry.proto.metrics.v1.MetricsData;
 import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import io.opentelemetry.proto.trace.v1.TracesData;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -20,6 +21,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 
 /**
  * Takes OTLP over HTTP on a free loopback port, and keeps the spans and each meter's last value. {@code GET /traces} lists
@@ -100,7 +102,9 @@ public final class Collector implements AutoCloseable {
     private void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
             String path = exchange.getRequestURI().getPath();
-            byte[] body = exchange.getRequestBody().readAllBytes();
+            InputStream sent = exchange.getRequestBody();
+            boolean packed = "gzip".equals(exchange.getRequestHeaders().getFirst("Content-Encoding"));
+            byte[] body = (packed ? new GZIPInputStream(sent) : sent).readAllBytes();
             if (path.equals("/v1/traces")) {
                 keep(TracesData.parseFrom(body));
             } else if (path.equals("/v1/metrics")) {

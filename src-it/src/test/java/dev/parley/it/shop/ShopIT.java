@@ -61,7 +61,7 @@ class ShopIT {
     @AfterEach
     void theBooksBalanceAndNothingFailed() {
         awaitBalance();
-        assertThat(server.log()).as(configuration).doesNotContain(" ERROR ");
+        assertThat(server.log()).as(configuration).doesNotContain(" ERROR ", " SEVERE ");
     }
 
     @Test

@@ -3,9 +3,6 @@ package dev.parley.adapter.telemetry;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.admin.metrics.Sample;
-import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import jakarta.enterprise.inject.Instance;
@@ -24,14 +21,13 @@ import java.util.function.ToDoubleFunction;
 
 /** Keeps one meter in a registry for each of a broker's latest samples. Thread-safe. */
 final class MeterBridge implements Consumer<List<Sample>> {
-    private record Key(String name, Map<String, String> labels) {}
-
-    /** Micrometer holds the value only weakly. */
-    private record Shown(Meter meter, AtomicReference<Double> value) {}
+    private record Key(String name, Tags tags) {}
 
     private final MeterRegistry registry;
     private final UUID broker;
-    private final Map<Key, Shown> shown = new HashMap<>();
+
+    /** Micrometer holds these only weakly. */
+    private final Map<Key, AtomicReference<Double>> shown = new HashMap<>();
 
     MeterBridge(MeterRegistry registry, UUID broker) {
         this.registry = registry;
@@ -52,30 +48,33 @@ final class MeterBridge implements Consumer<List<Sample>> {
     public synchronized void accept(List<Sample> samples) {
         Set<Key> gone = new HashSet<>(shown.keySet());
         for (Sample sample : samples) {
-            Key key = new Key(sample.name(), sample.labels());
+            Key key = keyOf(sample);
             gone.remove(key);
-            shown.computeIfAbsent(key, unused -> register(sample)).value().set(sample.value());
+            shown.computeIfAbsent(key, unused -> register(key, sample)).set(sample.value());
         }
-        gone.forEach(key -> registry.remove(requireNonNull(shown.remove(key)).meter()));
+        for (Key key : gone) {
+            registry.find(key.name()).tags(key.tags()).meters().forEach(registry::remove);
+            shown.remove(key);
+        }
     }
 
-    private Shown register(Sample sample) {
-        String name = sample.name().replace('_', '.');
+    private Key keyOf(Sample sample) {
         Tags tags = Tags.of("broker", broker.toString());
         for (Map.Entry<String, String> label : sample.labels().entrySet()) {
             tags = tags.and(label.getKey(), label.getValue());
         }
+        return new Key(sample.name().replace('_', '.'), tags);
+    }
+
+    /** WildFly's registry exports what these two methods register, and not what a builder does. */
+    private AtomicReference<Double> register(Key key, Sample sample) {
         AtomicReference<Double> value = new AtomicReference<>(sample.value());
         ToDoubleFunction<AtomicReference<Double>> read = latest -> requireNonNull(latest.get());
-        Meter meter = sample.kind() == Sample.Kind.GAUGE
-                ? Gauge.builder(name, value, read)
-                        .description(sample.help())
-                        .tags(tags)
-                        .register(registry)
-                : FunctionCounter.builder(name, value, read)
-                        .description(sample.help())
-                        .tags(tags)
-                        .register(registry);
-        return new Shown(meter, value);
+        if (sample.kind() == Sample.Kind.GAUGE) {
+            registry.gauge(key.name(), key.tags(), value, read);
+        } else {
+            registry.more().counter(key.name(), key.tags(), value, read);
+        }
+        return value;
     }
 }

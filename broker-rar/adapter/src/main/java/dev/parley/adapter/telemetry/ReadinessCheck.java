@@ -9,8 +9,7 @@ import dev.parley.admin.metrics.Metrics;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.RetryingStart;
 import jakarta.enterprise.context.Dependent;
-import jakarta.enterprise.inject.Any;
-import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
+import jakarta.enterprise.inject.spi.AfterTypeDiscovery;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -28,18 +27,23 @@ import org.eclipse.microprofile.health.Readiness;
 final class ReadinessCheck implements HealthCheck {
     private final Supplier<List<RetryingStart<Broker>>> brokers;
 
+    ReadinessCheck() {
+        this(SharedBrokers::all);
+    }
+
     ReadinessCheck(Supplier<List<RetryingStart<Broker>>> brokers) {
         this.brokers = brokers;
     }
 
-    static void addTo(AfterBeanDiscovery discovery) {
+    /**
+     * The class has no annotations, since a server without the subsystem would try to load it. It is added as a type, since
+     * the subsystem does not find a bean that an extension adds.
+     */
+    static void addTo(AfterTypeDiscovery discovery) {
         discovery
-                .<HealthCheck>addBean()
-                .id(ReadinessCheck.class.getName())
-                .types(HealthCheck.class, Object.class)
-                .qualifiers(Readiness.Literal.INSTANCE, Any.Literal.INSTANCE)
-                .scope(Dependent.class)
-                .createWith(context -> new ReadinessCheck(SharedBrokers::all));
+                .addAnnotatedType(ReadinessCheck.class, ReadinessCheck.class.getName())
+                .add(Dependent.Literal.INSTANCE)
+                .add(Readiness.Literal.INSTANCE);
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.parley.adapter.telemetry;
 
 import dev.parley.admin.metrics.Sample;
 import dev.parley.engine.trace.Tracing;
-import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
+import jakarta.enterprise.inject.spi.AfterTypeDiscovery;
 import jakarta.enterprise.inject.spi.BeanManager;
 import java.time.Duration;
 import java.util.List;
@@ -38,14 +38,14 @@ public final class ServerTelemetry {
         return new AwaitedTracing(TRACING, PATIENCE);
     }
 
-    public static void addBeans(AfterBeanDiscovery discovery) {
+    public static void addTypes(AfterTypeDiscovery discovery) {
         if (OptionalLibrary.HEALTH.isPresent()) {
             ReadinessCheck.addTo(discovery);
         }
     }
 
     /** A subsystem that fails does not keep Parley from being deployed. */
-    public static void connect(BeanManager beans) {
+    static void connect(BeanManager beans) {
         TRACING.complete(find(OptionalLibrary.OPEN_TELEMETRY, () -> ServerOpenTelemetry.find(beans))
                 .orElse(Tracing.OFF));
         meters = find(OptionalLibrary.MICROMETER, () -> MeterBridge.find(beans)).orElse(null);
