@@ -7,12 +7,16 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerException;
 import dev.parley.BrokerSession;
+import dev.parley.Delivery;
 import dev.parley.Dialog;
 import dev.parley.MessageKind;
 import dev.parley.OutgoingMessage;
 import dev.parley.engine.model.Content;
 import dev.parley.runtime.Parley;
+import dev.parley.runtime.activation.ActivationOptions;
+import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.broker.Broker;
+import dev.parley.runtime.session.ConnectionSession;
 import dev.parley.testing.broker.BrokerTest;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.trace.Span;
@@ -137,6 +141,36 @@ class DialogTracingTest extends BrokerTest {
     }
 
     @Test
+    void aDeliveryThatItsContainerRollsBackWithNoExceptionHasFailed() {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = PARK, MAX_ATTEMPTS = 1)");
+        client("a");
+
+        broker.activate(ActivationOptions.parse(Map.of("queue", "ServerQueue")), connection -> new ListenerEndpoint() {
+            private final BrokerSession container = new ConnectionSession(() -> connection);
+
+            @Override
+            public boolean isTransacted() {
+                return true;
+            }
+
+            @Override
+            public void before() {
+                container.begin();
+            }
+
+            @Override
+            public void onDelivery(Delivery delivery) {}
+
+            @Override
+            public void after(boolean failed) {
+                container.rollback();
+            }
+        });
+
+        assertThat(Spans.attribute(spans.only("process Server"), "error.type")).isEqualTo("rollback");
+    }
+
+    @Test
     void aRefusedSendShowsItsErrorNumber() {
         BrokerException refusal = catchThrowableOfType(BrokerException.class, () -> client().send("Unlisted", "a"));
 
@@ -254,7 +288,8 @@ class DialogTracingTest extends BrokerTest {
                 send(talk(there).encryption(false).begin(), "a");
                 Dialog server = next("ServerQueue").dialog();
                 spans.in(ending, ending.equals("end") ? server::end : () -> server.endWithError(1, "No"));
-                there.receive("ClientQueue").waitUpTo(PATIENCE).first().orElseThrow();
+                assertThat(there.receive("ClientQueue").waitUpTo(PATIENCE).first())
+                        .isPresent();
             }
 
             spans.awaitPaths(
