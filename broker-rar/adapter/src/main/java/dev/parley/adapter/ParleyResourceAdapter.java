@@ -5,6 +5,7 @@ import dev.parley.adapter.broker.SharedBrokers;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.adapter.inbound.ListenerRefusals;
 import dev.parley.adapter.inbound.ListenerStart;
+import dev.parley.adapter.telemetry.ServerTelemetry;
 import dev.parley.adapter.wildfly.ServerCheck;
 import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.runtime.broker.Broker;
@@ -55,7 +56,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             running = new Running(
                     SharedBrokers.share(resolved, server.getWorkManager(), threads -> {
                         ServerCheck.run(resolved.location(), server.getWorkManager());
-                        return new WildFlyHost(threads, transactions);
+                        return new WildFlyHost(threads, transactions, ServerTelemetry.tracing());
                     }),
                     transactions,
                     System.nanoTime() + BOOT.toNanos());

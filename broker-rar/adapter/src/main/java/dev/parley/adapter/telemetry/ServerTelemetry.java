@@ -1,5 +1,6 @@
 package dev.parley.adapter.telemetry;
 
+import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.admin.metrics.Sample;
 import dev.parley.engine.trace.Tracing;
 import jakarta.enterprise.inject.spi.AfterTypeDiscovery;
@@ -33,9 +34,9 @@ public final class ServerTelemetry {
 
     private ServerTelemetry() {}
 
-    /** Only for a server that has the subsystem {@code opentelemetry}. */
-    public static Tracing tracing() {
-        return new AwaitedTracing(TRACING, PATIENCE);
+    /** Empty unless the server has the subsystem {@code opentelemetry}. */
+    public static Optional<Tracing> tracing() {
+        return WildFlyHost.hasOpenTelemetry() ? Optional.of(new AwaitedTracing(TRACING, PATIENCE)) : Optional.empty();
     }
 
     public static void addTypes(AfterTypeDiscovery discovery) {

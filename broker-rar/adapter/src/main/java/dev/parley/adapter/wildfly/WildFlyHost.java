@@ -1,7 +1,6 @@
 package dev.parley.adapter.wildfly;
 
 import dev.parley.BrokerException;
-import dev.parley.adapter.telemetry.ServerTelemetry;
 import dev.parley.engine.provider.NodeIdentity;
 import dev.parley.engine.trace.Tracing;
 import dev.parley.runtime.broker.Host;
@@ -24,12 +23,26 @@ import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a broker the server's threads, transaction manager and identity. */
-public record WildFlyHost(Executor threads, TransactionSynchronizationRegistry transactions) implements Host {
+public record WildFlyHost(Executor threads, TransactionSynchronizationRegistry transactions, Optional<Tracing> tracing)
+        implements Host {
 
     /** Null in a server other than WildFly. */
     public static @Nullable Path dataDirectory() {
         String data = System.getProperty("jboss.server.data.dir");
         return data == null ? null : Path.of(data);
+    }
+
+    /** The archive sees the subsystem's own classes only if its CDI container is going to get an OpenTelemetry. */
+    public static boolean hasOpenTelemetry() {
+        try {
+            Class.forName(
+                    "org.wildfly.extension.opentelemetry.api.OpenTelemetryCdiExtension",
+                    false,
+                    WildFlyHost.class.getClassLoader());
+            return true;
+        } catch (ClassNotFoundException noSubsystem) {
+            return false;
+        }
     }
 
     @SuppressWarnings("BanJNDI") // A fixed name, local to the server.
@@ -66,20 +79,6 @@ public record WildFlyHost(Executor threads, TransactionSynchronizationRegistry t
             }
         } catch (SystemException | InvalidTransactionException e) {
             throw ContainerServices.failed(e);
-        }
-    }
-
-    /** The archive sees the subsystem's own classes only if its CDI container is going to get an OpenTelemetry. */
-    @Override
-    public Optional<Tracing> tracing() {
-        try {
-            Class.forName(
-                    "org.wildfly.extension.opentelemetry.api.OpenTelemetryCdiExtension",
-                    false,
-                    WildFlyHost.class.getClassLoader());
-            return Optional.of(ServerTelemetry.tracing());
-        } catch (ClassNotFoundException noSubsystem) {
-            return Optional.empty();
         }
     }
 
