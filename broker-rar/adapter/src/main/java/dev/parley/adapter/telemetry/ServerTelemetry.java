@@ -1,8 +1,9 @@
 package dev.parley.adapter.telemetry;
 
+import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.admin.metrics.Sample;
 import dev.parley.engine.trace.Tracing;
-import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
+import jakarta.enterprise.inject.spi.AfterTypeDiscovery;
 import jakarta.enterprise.inject.spi.BeanManager;
 import java.time.Duration;
 import java.util.List;
@@ -33,19 +34,19 @@ public final class ServerTelemetry {
 
     private ServerTelemetry() {}
 
-    /** Only for a server that has the subsystem {@code opentelemetry}. */
-    public static Tracing tracing() {
-        return new AwaitedTracing(TRACING, PATIENCE);
+    /** Empty unless the server has the subsystem {@code opentelemetry}. */
+    public static Optional<Tracing> tracing() {
+        return WildFlyHost.hasOpenTelemetry() ? Optional.of(new AwaitedTracing(TRACING, PATIENCE)) : Optional.empty();
     }
 
-    public static void addBeans(AfterBeanDiscovery discovery) {
+    public static void addTypes(AfterTypeDiscovery discovery) {
         if (OptionalLibrary.HEALTH.isPresent()) {
             ReadinessCheck.addTo(discovery);
         }
     }
 
     /** A subsystem that fails does not keep Parley from being deployed. */
-    public static void connect(BeanManager beans) {
+    static void connect(BeanManager beans) {
         TRACING.complete(find(OptionalLibrary.OPEN_TELEMETRY, () -> ServerOpenTelemetry.find(beans))
                 .orElse(Tracing.OFF));
         meters = find(OptionalLibrary.MICROMETER, () -> MeterBridge.find(beans)).orElse(null);
