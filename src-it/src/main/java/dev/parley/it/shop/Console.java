@@ -35,10 +35,21 @@ public final class Console {
 
     /** The body of a page or a view, which must be a success. */
     public String get(String path) throws IOException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(address().resolve(path))
-                .header("Authorization", "Bearer " + token)
-                .build();
-        return Http.body(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()));
+        return send(HttpRequest.newBuilder(address().resolve(path)));
+    }
+
+    /** Posts JSON to a route, which must succeed. */
+    String post(String path, String json) throws IOException, InterruptedException {
+        return send(HttpRequest.newBuilder(address().resolve(path))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(json)));
+    }
+
+    private String send(HttpRequest.Builder request) throws IOException, InterruptedException {
+        return Http.body(HttpClient.newHttpClient()
+                .send(
+                        request.header("Authorization", "Bearer " + token).build(),
+                        HttpResponse.BodyHandlers.ofString()));
     }
 
     String token() {

@@ -1,11 +1,9 @@
 package dev.parley.it.shop;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.parley.it.server.Build;
 import dev.parley.it.server.Http;
 import dev.parley.it.server.WildFly;
 import dev.parley.it.telemetry.Collector;
@@ -13,8 +11,6 @@ import dev.parley.it.telemetry.Subsystems;
 import jakarta.json.Json;
 import jakarta.json.JsonObject;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -121,11 +117,11 @@ class ShopIT {
         assumeTelemetry();
         assertThat(readiness()).containsEntry("status", Json.createValue("UP"));
 
-        runScript("CREATE QUEUE Stopped WITH STATUS = OFF");
+        new ParleyCli(server).runScript("CREATE QUEUE Stopped WITH STATUS = OFF");
 
         assertThat(readiness().getString("status")).isEqualTo("DEGRADED");
         assertThat(readiness().getString("reasons")).isEqualTo("The queue [dbo].[Stopped] is disabled.");
-        runScript("DROP QUEUE Stopped");
+        new ParleyCli(server).runScript("DROP QUEUE Stopped");
     }
 
     @Test
@@ -226,22 +222,6 @@ class ShopIT {
                 .toList();
         assertThat(checks).hasSize(1);
         return checks.get(0).getJsonObject("data");
-    }
-
-    private static void runScript(String statements) throws Exception {
-        Path script = Files.writeString(server.directory().resolve("script.sql"), statements);
-        Process command = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-jar",
-                        Build.commandLine().toString(),
-                        "run",
-                        script.toString(),
-                        "--store",
-                        server.directory().resolve("data/parley").toString())
-                .redirectErrorStream(true)
-                .start();
-        String said = new String(command.getInputStream().readAllBytes(), UTF_8);
-        assertThat(command.waitFor()).as(said).isZero();
     }
 
     private static void assertRejected(String id, String reason) {

@@ -13,7 +13,7 @@ const VERBS = {
 };
 const OBSTACLES = {
   DIALOG_OVER: 'the dialog is over',
-  DIALOG_OPEN: 'the dialog is still open, and would have a hole',
+  DIALOG_OPEN: 'the dialog is in use, or is chosen only in part',
   LOCKED: 'another transaction kept the group locked',
   QUEUE_FULL: 'the queue has reached its quota',
   REFUSED: 'refused, or behind a refused message of the same group',

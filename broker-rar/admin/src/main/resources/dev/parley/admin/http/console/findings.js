@@ -6,7 +6,7 @@ import {quoted} from './message.js';
 import {branchButtons, branchColumns, enableButton, endDialogsButton, parkedButtons, parkedColumns} from './repairs.js';
 import {csvButton, viewCard} from './table.js';
 
-const REMEDIES = {STATEMENT: 'Remedy, in T-SQL', COMMAND: 'Remedy, on the command line', POSTGRESQL: 'Remedy, in PostgreSQL'};
+const REMEDIES = {STATEMENT: 'Remedy, in T-SQL', COMMAND: 'Remedy, on the command line'};
 
 const queueOf = object => object.match(/^queue (\[.*])$/s)?.[1];
 
