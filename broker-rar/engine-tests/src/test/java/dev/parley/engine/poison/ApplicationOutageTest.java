@@ -125,6 +125,28 @@ class ApplicationOutageTest extends BrokerTest {
         await().until(this::isDisabled);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"MAX_ATTEMPTS = 1", "MAX_ATTEMPTS = 2", "MAX_ATTEMPTS = 2, MAX_BACKOFF = 500"})
+    void badMessagesWithNoPauseBeforeTheirLastAttemptAreParkedOnceAnotherSucceeds(String rule) {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = PARK, " + rule + ")");
+        down.set(false);
+        IntStream.range(0, 8).forEach(n -> client("bad"));
+        serve();
+        await().until(() -> !broker.engine().alerts().all().isEmpty()
+                && views().activatedTasks().isEmpty()
+                && views().queue("ServerQueue").stream().allMatch(message -> message.failures() > 0));
+        Instant start = now();
+
+        client("good");
+        await().until(() -> broker.engine().activity().receipts(serverQueue()) == 1);
+
+        await().until(() -> {
+            // The clock stops well before the 30 minutes after which any hold ends.
+            advanceAndSweep(Duration.ofSeconds(Duration.between(start, now()).toMinutes() < 5 ? 5 : 0));
+            return views().parkedGroups().stream().count() == 8;
+        });
+    }
+
     @Test
     void theHoldEndsAfterThirtyMinutes() throws Exception {
         Instant start = now();

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -57,8 +58,13 @@ public final class OutageDetector {
         }
     }
 
-    /** When an outage ended, and the groups that were in a retry pause then. */
-    private record Recovery(long at, Deque<UUID> paused) {}
+    /**
+     * When an outage ended.
+     *
+     * @param failing the groups that were in a retry pause then
+     * @param paused those of them whose pauses have not been ended yet
+     */
+    private record Recovery(long at, Set<UUID> failing, Deque<UUID> paused) {}
 
     private final MonotonicClock clock;
     private final Alerts alerts;
@@ -85,7 +91,8 @@ public final class OutageDetector {
         long now = clock.millis();
         lastSuccess.put(queue, now);
         if (streaks.containsKey(queue) && end(queue)) {
-            recoveries.put(queue, new Recovery(now, new ConcurrentLinkedDeque<>(pausing.get())));
+            List<UUID> groups = pausing.get();
+            recoveries.put(queue, new Recovery(now, Set.copyOf(groups), new ConcurrentLinkedDeque<>(groups)));
         }
         Recovery recovery = recoveries.get(queue);
         return recovery == null || recovery.paused().isEmpty()
@@ -128,7 +135,8 @@ public final class OutageDetector {
         // Bad messages that were sent together also fail together. So a success during the last pause rules out an
         // outage.
         long pauseBefore = queue.poisonHandling().pauseAfter(attempt - 1, true);
-        boolean othersSucceed = now - lastSuccess.getOrDefault(queue.id(), Long.MIN_VALUE / 2) < pauseBefore;
+        boolean othersSucceed = now - lastSuccess.getOrDefault(queue.id(), Long.MIN_VALUE / 2) < pauseBefore
+                || hasOutlastedOutage(queue, group, attempt);
         boolean isRepeated = attempt > 1 || queue.poisonHandling().actsAfter(attempt);
         if (streak.failingUntil.size() < FEWEST_GROUPS || othersSucceed || !isRepeated) {
             return false;
@@ -170,6 +178,15 @@ public final class OutageDetector {
                 end(queue);
             }
         });
+    }
+
+    /** Whether a group's action was held back, and it still fails after another's success. Its last pause may be too short to show that. */
+    private boolean hasOutlastedOutage(Queue queue, UUID group, int attempt) {
+        Recovery recovery = recoveries.get(queue.id());
+        return attempt > queue.poisonHandling().maxAttempts()
+                && recovery != null
+                && recovery.failing().contains(group)
+                && hasRecoveredWithin(queue.id(), queue.poisonHandling().longestPause() + QUIET_MILLIS);
     }
 
     private boolean holds(Streak streak, long now) {
