@@ -157,7 +157,7 @@ public final class Engine implements AutoCloseable {
                 catalogs,
                 monotonic,
                 delays,
-                new OutageDetector(monotonic, alerts),
+                new OutageDetector(monotonic, alerts, monitors),
                 suspects,
                 deliveryCounts,
                 new PoisonActions(catalogs, clock, own, delays, asCommand));

@@ -8,6 +8,7 @@ import dev.parley.ReceivedMessage;
 import dev.parley.admin.MessageInfo;
 import dev.parley.admin.SkippedMessage;
 import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.message.Envelope;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.transaction.Transaction;
@@ -87,6 +88,27 @@ class ApplicationOutageTest extends BrokerTest {
                 logged().filter(line -> line.startsWith("Attempt 2 ")).toList();
         assertThat(pauses.get(0)).contains("waits 5000 ms");
         assertThat(pauses.get(159)).contains("waits 12000 ms");
+    }
+
+    @Test
+    void slowFailuresWithAShortBackoffDoNotKeepTheReaderFromAGoodMessage() {
+        execute(
+                "ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (ACTION = PARK, MAX_ATTEMPTS = 1000, MAX_BACKOFF = 500)");
+        List.of("bad", "bad", "bad", "bad", "good").forEach(this::client);
+        ReceiveSource source =
+                ReceiveSource.of(broker.engine().catalogs(), QualifiedName.parse("ServerQueue"), Set.of(), 1);
+
+        String body = "bad";
+        for (int attempt = 0; attempt < 300 && body.equals("bad"); attempt++) {
+            Transaction delivery = broker.engine().transactions().begin();
+            body = Envelope.textOf(delivery.deliver(source).get(0).message());
+            advance(Duration.ofSeconds(1));
+            delivery.rollback(RollbackCause.of("timed out"));
+            delivery.delivered(null);
+            broker.engine().sweeper().finish();
+        }
+
+        assertThat(body).isEqualTo("good");
     }
 
     @Test

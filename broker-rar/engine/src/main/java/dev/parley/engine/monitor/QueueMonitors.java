@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
@@ -55,6 +56,7 @@ public final class QueueMonitors {
     private static final class Watch {
         final AtomicInteger listeners = new AtomicInteger();
         final AtomicInteger waiting = new AtomicInteger();
+        final LongAdder idleReads = new LongAdder();
         volatile QueueMonitor.State state = QueueMonitor.State.INACTIVE;
         volatile long lastEmptyAt;
         volatile long lastReadAt;
@@ -109,9 +111,16 @@ public final class QueueMonitors {
         watch.lastReadAt = clock.millis();
         if (idle) {
             watch.lastEmptyAt = watch.lastReadAt;
+            watch.idleReads.increment();
         }
         mark(notInactive, queue);
         mark(recentlyRead, queue);
+    }
+
+    /** How often a reader has found nothing to receive. */
+    public long idleReads(int queue) {
+        Watch watch = watches.get(queue);
+        return watch == null ? 0 : watch.idleReads.sum();
     }
 
     /** As {@link #received}, for a JMS consumer. It does not register, but reads every few seconds while it listens. */

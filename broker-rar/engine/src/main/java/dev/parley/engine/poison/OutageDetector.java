@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.mailbox.PacedScan;
+import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.node.Alerts;
 import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.store.Alert;
@@ -51,6 +52,8 @@ public final class OutageDetector {
         final Map<UUID, Long> failingUntil = new LinkedHashMap<>();
         long outageSince = NEVER;
         int failures;
+        long idleReads;
+        int failuresSinceIdle;
         boolean givenUp;
 
         Streak(Queue queue) {
@@ -68,6 +71,7 @@ public final class OutageDetector {
 
     private final MonotonicClock clock;
     private final Alerts alerts;
+    private final QueueMonitors monitors;
     private final Map<Integer, Streak> streaks = new ConcurrentHashMap<>();
     private final Map<Integer, Long> lastSuccess = new ConcurrentHashMap<>();
     private final Map<Integer, Recovery> recoveries = new ConcurrentHashMap<>();
@@ -75,7 +79,8 @@ public final class OutageDetector {
     private final PacedScan successScan = new PacedScan();
     private final PacedScan recoveryScan = new PacedScan();
 
-    public OutageDetector(MonotonicClock clock, Alerts alerts) {
+    public OutageDetector(MonotonicClock clock, Alerts alerts, QueueMonitors monitors) {
+        this.monitors = monitors;
         this.clock = clock;
         this.alerts = alerts;
     }
@@ -132,6 +137,9 @@ public final class OutageDetector {
         long now = clock.millis();
         Streak streak = requireNonNull(streaks.get(queue.id()));
         streak.failures++;
+        long idleReads = monitors.idleReads(queue.id());
+        streak.failuresSinceIdle = idleReads == streak.idleReads ? streak.failuresSinceIdle + 1 : 1;
+        streak.idleReads = idleReads;
         // Bad messages that were sent together also fail together. So a success during the last pause rules out an
         // outage.
         long pauseBefore = queue.poisonHandling().pauseAfter(attempt - 1, true);
@@ -145,12 +153,16 @@ public final class OutageDetector {
     }
 
     /**
-     * The shortest pause while the poison action is held back. It grows with the failures: a retry goes before an
+     * The shortest pause on a queue where nothing succeeds. It grows with the failures: a retry goes before an
      * untried message, so many failing groups would keep the readers from ever reaching a good one.
+     *
+     * @param whileBusy counts only the failures since a reader last had nothing to do
      */
-    synchronized long leastPause(int queue) {
+    synchronized long leastPause(int queue, boolean whileBusy) {
         Streak streak = streaks.get(queue);
-        int further = streak == null ? 0 : Math.max(0, streak.failures - FEW_FAILURES);
+        int further = streak == null
+                ? 0
+                : Math.max(0, (whileBusy ? streak.failuresSinceIdle : streak.failures) - FEW_FAILURES);
         return Math.min(QUIET_MILLIS, further * MILLIS_PER_FURTHER_FAILURE);
     }
 

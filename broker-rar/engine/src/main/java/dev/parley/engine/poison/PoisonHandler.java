@@ -268,9 +268,10 @@ public final class PoisonHandler {
             actions.take(queue, failure, source, cause);
             return 0;
         }
-        long pause = held
+        long usual = held
                 ? retryPauses.duringOutage(queue, attempts, last)
                 : handling.pauseAfter(attempts, consumed.isPaced());
+        long pause = consumed.isPaced() ? retryPauses.yielding(queue, usual) : usual;
         if (consumed.isPaced()
                 && (alone || consumed.mostFailures() > 1 || consumed.sources().size() == 1)) {
             logFailure(queue, failure, source, cause, pause);

@@ -42,7 +42,13 @@ final class RetryPauses {
             return pause;
         }
         return Math.max(
-                attempts >= handling.maxAttempts() ? handling.longestPause() : pause, outages.leastPause(queue.id()));
+                attempts >= handling.maxAttempts() ? handling.longestPause() : pause,
+                outages.leastPause(queue.id(), false));
+    }
+
+    /** Lengthens a pause while retries leave the queue's readers no time for the messages behind them. */
+    long yielding(Queue queue, long pause) {
+        return Math.max(pause, outages.leastPause(queue.id(), true));
     }
 
     /**
