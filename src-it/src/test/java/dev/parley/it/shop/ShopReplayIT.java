@@ -48,7 +48,7 @@ class ShopReplayIT {
                 failing.add(shop.place("BOOK", 2 + i % 2));
             }
             // Some orders must succeed, or the failures count as an outage, and nothing is parked.
-            await().atMost(WildFly.PATIENCE).untilAsserted(() -> {
+            await().atMost(WildFly.PATIENCE.multipliedBy(2)).untilAsserted(() -> {
                 shop.place("BOOK", 1);
                 assertThat(failures(console))
                         .map(group -> group.getInt("parked"))

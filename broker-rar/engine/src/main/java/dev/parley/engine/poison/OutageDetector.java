@@ -53,7 +53,7 @@ public final class OutageDetector {
         long outageSince = NEVER;
         int failures;
         long idleReads;
-        int failuresSinceIdle;
+        int retriesSinceIdle;
         boolean givenUp;
 
         Streak(Queue queue) {
@@ -138,7 +138,7 @@ public final class OutageDetector {
         Streak streak = requireNonNull(streaks.get(queue.id()));
         streak.failures++;
         long idleReads = monitors.idleReads(queue.id());
-        streak.failuresSinceIdle = idleReads == streak.idleReads ? streak.failuresSinceIdle + 1 : 1;
+        streak.retriesSinceIdle = (idleReads == streak.idleReads ? streak.retriesSinceIdle : 0) + (attempt > 1 ? 1 : 0);
         streak.idleReads = idleReads;
         // Bad messages that were sent together also fail together. So a success during the last pause rules out an
         // outage.
@@ -156,13 +156,13 @@ public final class OutageDetector {
      * The shortest pause on a queue where nothing succeeds. It grows with the failures: a retry goes before an
      * untried message, so many failing groups would keep the readers from ever reaching a good one.
      *
-     * @param whileBusy counts only the failures since a reader last had nothing to do
+     * @param whileBusy counts only the retries since a reader last had nothing to do
      */
     synchronized long leastPause(int queue, boolean whileBusy) {
         Streak streak = streaks.get(queue);
         int further = streak == null
                 ? 0
-                : Math.max(0, (whileBusy ? streak.failuresSinceIdle : streak.failures) - FEW_FAILURES);
+                : Math.max(0, (whileBusy ? streak.retriesSinceIdle : streak.failures) - FEW_FAILURES);
         return Math.min(QUIET_MILLIS, further * MILLIS_PER_FURTHER_FAILURE);
     }
 
