@@ -36,13 +36,16 @@ public interface BrokerRepairs {
      * Sends a corrected body in place of a failed message's, with the same type and headers. A message that is still in its
      * queue keeps its place there, and its group is retried. Any other is replayed.
      *
-     * @param id as for {@link BrokerViews#message}
+     * @param id a {@linkplain FailedMessage#id() failed message's id}, or a one-way message's handle
      * @param file the body as {@link BrokerViews#bodyFile} gives it. Text may also have a byte order mark
      * @param oneWay as {@link BulkRepair#oneWay()}
      * @return the id under which {@link BrokerViews#skippedMessages()} keeps the original
      * @throws dev.parley.BrokerException if there is no such message, or the new one is refused. Nothing is changed then
      */
     UUID resend(UUID id, byte[] file, boolean oneWay);
+
+    /** As {@link #resend(UUID, byte[], boolean)}, for a message that has failed and still waits on a dialog. */
+    UUID resend(UUID dialog, long sequenceNumber, byte[] file);
 
     /**
      * Gives a parked group back to its readers, with a full set of attempts.

@@ -19,9 +19,6 @@ public final class Subsystems {
                 .replace("$COLLECTOR", collector.address().toString())
                 .replace("step=60", "step=2")
                 .replace("batch-delay=5000", "batch-delay=100"));
-        // The subsystem speaks gRPC unless it is told otherwise.
-        server.property("otel.exporter.otlp.protocol", "http/protobuf")
-                .property("otel.exporter.otlp.endpoint", collector.address());
     }
 
     private static String commandsOfManual() {

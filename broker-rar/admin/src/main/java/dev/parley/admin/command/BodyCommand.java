@@ -1,6 +1,7 @@
 package dev.parley.admin.command;
 
 import dev.parley.BrokerException;
+import dev.parley.admin.BrokerRepairs;
 import dev.parley.admin.BrokerViews;
 import dev.parley.admin.MessageContent;
 import dev.parley.admin.terminal.Terminal;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -71,7 +73,8 @@ abstract class BodyCommand implements Runnable {
             } catch (IOException e) {
                 throw unusable("written", e, "Name a new file, in a directory that the broker's user may write to.");
             }
-            return "Saved %d bytes of a '%s' message in %s.".formatted(body.length, message.type(), file);
+            return "Saved %d bytes of message %d ('%s') in %s."
+                    .formatted(body.length, message.sequenceNumber(), message.type(), file);
         }
     }
 
@@ -85,13 +88,21 @@ abstract class BodyCommand implements Runnable {
         @Option(names = "--one-way", description = "Posts it to its service if its dialog is over.")
         private boolean oneWay;
 
+        @Option(
+                names = "--sequence",
+                paramLabel = "NUMBER",
+                description = "With a dialog's handle, the message's number, as save-body has printed it.")
+        private @Nullable Long sequence;
+
         Resend(Terminal terminal) {
             super(terminal);
         }
 
         @Override
         String apply(ManagedBroker broker) {
-            UUID original = broker.repairsBy(terminal).resend(id, read(broker.maxBodySize()), oneWay);
+            BrokerRepairs repairs = broker.repairsBy(terminal);
+            byte[] body = read(broker.maxBodySize());
+            UUID original = sequence == null ? repairs.resend(id, body, oneWay) : repairs.resend(id, sequence, body);
             broker.finishDueWork();
             return "The corrected message is sent. The original is kept as skipped message " + original
                     + ".\nIf it had disabled its queue, switch that on with enable-queue.";

@@ -4,11 +4,13 @@ import static dev.parley.admin.http.ServedShop.ADMIN;
 import static dev.parley.admin.http.ServedShop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
 import dev.parley.admin.FailedMessage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -131,6 +133,21 @@ class FailuresConsoleTest extends BrowserTest {
     }
 
     @Test
+    void aReminderIsDrawnFromItsServiceToItself() {
+        Dialog order = shop.reserve("request");
+        shop.session.reminders(order.groupId()).set("deadline", Duration.ofHours(1));
+        signIn(ADMIN);
+
+        browser.enter("#search input", order.groupId().toString());
+
+        browser.finds(
+                "[...document.querySelectorAll('.step')].map(step => step.dataset.from + '>' + step.dataset.to).join()",
+                "//shop/Orders>//shop/Inventory,//shop/Orders>//shop/Orders");
+        assertThat(browser.evaluate("document.querySelectorAll('.party').length"))
+                .isEqualTo(2L);
+    }
+
+    @Test
     void aQueueIsMovedBySelectorAndPurgedOfNoMoreThanWasCounted() {
         shop.execute("CREATE QUEUE Archive; CREATE SERVICE Archive ON QUEUE Archive ([DEFAULT])");
         shop.session.post("//shop/Mail", OutgoingMessage.of("DEFAULT", "north").withHeader("region", "north"));
@@ -147,11 +164,11 @@ class FailuresConsoleTest extends BrowserTest {
         browser.shows("Moved 1 of 1 message.");
         browser.click("Close");
         browser.click("Purge…");
-        browser.shows("Would destroy 1 of 2 messages.", "1 would be left: the dialog is still open");
+        browser.shows("Would destroy 1 of 2 messages.", "1 would be left: the dialog is in use");
         shop.postMail("late");
         browser.click("Destroy them");
 
-        browser.shows("Destroyed 1 of 2 messages.", "1 left: the dialog is still open");
+        browser.shows("Destroyed 1 of 2 messages.", "1 left: the dialog is in use");
         assertThat(shop.bodiesIn("Archive")).containsExactly("north");
         assertThat(shop.bodiesIn("MailQueue")).containsExactly("open", "late");
     }

@@ -6,6 +6,7 @@ import static dev.parley.admin.BulkRepair.Obstacle.REFUSED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.BrokerException;
+import dev.parley.BrokerSession;
 import dev.parley.Dialog;
 import dev.parley.OutgoingMessage;
 import dev.parley.admin.BulkRepair;
@@ -16,6 +17,7 @@ import dev.parley.engine.transaction.Transaction;
 import dev.parley.testing.broker.TestStore;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -129,6 +131,20 @@ class MoveAndPurgeTest extends RepairTest {
     }
 
     @Test
+    void aReminderThatIsSetWhileAPurgeWaitsForItsGroupIsKept() throws Exception {
+        client("one").end();
+        BrokerSession holder = localSession();
+        holder.begin();
+        holder.reminders(holder.nextGroup("ServerQueue").orElseThrow()).set("deadline", Duration.ofDays(1));
+        Future<BulkRepair.Progress> purge = blocked(() -> run(repairs().purge("ServerQueue")));
+
+        holder.commit();
+
+        assertThat(purge.get().done()).isZero();
+        assertThat(removalCounts()).isEmpty();
+    }
+
+    @Test
     void aFailedDialogIsPurgedWithItsError() {
         client("one", "two").endWithError(50_000, "no");
 
@@ -205,6 +221,9 @@ class MoveAndPurgeTest extends RepairTest {
         assertRefused(
                 BrokerException.INVALID_ARGUMENT,
                 () -> repairs().purge("PostQueue").asCounted("yes"));
+        assertRefused(
+                BrokerException.INVALID_ARGUMENT,
+                () -> repairs().purge("OtherQueue").asCounted(posts.confirmation()));
     }
 
     @Test

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.parley.BrokerException;
+import dev.parley.BrokerSession;
 import dev.parley.admin.MessageContent;
 import dev.parley.admin.SetAsideReason;
 import dev.parley.admin.SkippedMessage;
@@ -60,6 +61,21 @@ class ResendTest extends RepairTest {
     }
 
     @Test
+    void aLaterMessageOfAFailedBatchIsCorrectedAndNotTheFirst() {
+        execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (MAX_ATTEMPTS = 5)");
+        client("m0", "m1", "m2");
+        BrokerSession reader = localSession();
+        reader.begin();
+        UUID handle = reader.receive("ServerQueue").messages().get(2).dialog().handle();
+        reader.rollback();
+
+        repairs().resend(handle, 2, "fixed".getBytes(UTF_8));
+
+        assertThat(receiveAll("ServerQueue")).containsExactly("m0", "m1", "fixed");
+        assertRefused(BrokerException.INVALID_ARGUMENT, () -> repairs().resend(handle, 2, new byte[1]));
+    }
+
+    @Test
     void aParkedPostStaysAheadOfItsGroup() {
         onPoison("PARK");
         post("a1", "a2");
@@ -79,11 +95,13 @@ class ResendTest extends RepairTest {
                 .orElseThrow()
                 .endpoint()
                 .handle();
-        assertRefused(BrokerException.INVALID_ARGUMENT, () -> repairs().resend(handle, new byte[0], false))
+        assertRefused(BrokerException.INVALID_ARGUMENT, () -> repairs().resend(handle, 0, new byte[0]))
                 .hasMessageContaining("has not failed");
         failNext("ServerQueue", "no");
 
-        repairs().resend(handle, "good".getBytes(UTF_8), false);
+        assertRefused(BrokerException.INVALID_ARGUMENT, () -> repairs().resend(handle, new byte[0], false))
+                .hasMessageContaining("sequence number");
+        repairs().resend(handle, 0, "good".getBytes(UTF_8));
 
         repairs().enableQueue("ServerQueue");
         assertThat(receiveAll("ServerQueue")).containsExactly("good", "next");

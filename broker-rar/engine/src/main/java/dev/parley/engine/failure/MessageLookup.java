@@ -47,7 +47,7 @@ public record MessageLookup(StoreReads reads, Catalog catalog) {
     }
 
     /** A message in its queue, described as if it had been set aside for its last failure. Its id is its handle. */
-    Optional<SetAsideMessage> waiting(UUID handle, long sequence, boolean withBody) {
+    public Optional<SetAsideMessage> waiting(UUID handle, long sequence, boolean withBody) {
         Span span = new Span(MessageBox.QUEUE, handle, sequence, sequence);
         Budget budget = withBody ? Budget.of(1) : Budget.ofSmallBodies(1);
         return reads.read(store -> store.peek(handle)

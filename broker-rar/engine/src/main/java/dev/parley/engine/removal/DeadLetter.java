@@ -146,7 +146,7 @@ public final class DeadLetter {
                 notice ? SetAsideReason.UNHANDLED : SetAsideReason.POISON,
                 notice
                         ? "A JMS consumer's dialog has failed with error " + headers.get("errorCode") + "."
-                        : "No cause is recorded.");
+                        : "No cause is recorded: it was moved or sent to DLQ, or is from the first release.");
     }
 
     private static Message.Label labelOf(Message letter, String type) {

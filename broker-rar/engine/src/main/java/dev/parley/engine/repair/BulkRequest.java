@@ -63,7 +63,7 @@ record BulkRequest(
 
     @Override
     public BulkRepair asCounted(String counted) {
-        Cutoff.parse(ArgumentChecks.given(counted, "confirmation"));
+        Cutoff.parse(ArgumentChecks.given(counted, "confirmation"), act);
         return with(choice, counted);
     }
 
@@ -97,7 +97,7 @@ record BulkRequest(
     }
 
     private Cutoff newCutoff() {
-        return confirmation == null ? new Cutoff(clock.millis()) : Cutoff.parse(confirmation);
+        return confirmation == null ? new Cutoff(clock.millis(), act) : Cutoff.parse(confirmation, act);
     }
 
     private Progress foresee(Cutoff cutoff, Consumer<Progress> progress) {

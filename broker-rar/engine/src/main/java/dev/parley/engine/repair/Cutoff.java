@@ -2,6 +2,7 @@ package dev.parley.engine.repair;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.failure.Failure;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -10,27 +11,29 @@ import java.util.stream.Stream;
 final class Cutoff {
 
     private final long now;
+    private final long subject;
     private boolean counting;
     private long allowed = Long.MAX_VALUE;
     private long lastArrival;
     private long lastSkipped;
 
     /** For a count that begins now, and that moves the cutoff past all that it sees. */
-    Cutoff(long now) {
+    Cutoff(long now, String act) {
+        subject = Integer.toUnsignedLong(act.toLowerCase(Locale.ROOT).hashCode());
         this.now = now;
         counting = true;
     }
 
     /** The reverse of {@link #confirmation}. */
-    static Cutoff parse(String confirmation) {
+    static Cutoff parse(String confirmation, String act) {
         try {
             long[] parts = Stream.of(confirmation.split("-", -1))
                     .mapToLong(part -> Long.parseUnsignedLong(part, Character.MAX_RADIX))
                     .toArray();
-            if (parts.length != 4 || parts[1] < 0) {
+            Cutoff cutoff = new Cutoff(parts[0], act);
+            if (parts.length != 5 || parts[1] < 0 || parts[4] != cutoff.subject) {
                 throw new NumberFormatException(confirmation);
             }
-            Cutoff cutoff = new Cutoff(parts[0]);
             cutoff.counting = false;
             cutoff.allowed = parts[1];
             cutoff.lastArrival = parts[2];
@@ -39,7 +42,7 @@ final class Cutoff {
         } catch (NumberFormatException e) {
             throw new BrokerException(
                     BrokerException.INVALID_ARGUMENT,
-                    "'" + confirmation + "' is no confirmation. Give the one that the dry run returned.",
+                    "'" + confirmation + "' is no confirmation of this repair. Give the one that its dry run returned.",
                     e);
         }
     }
@@ -78,7 +81,7 @@ final class Cutoff {
     }
 
     String confirmation(long counted) {
-        return LongStream.of(now, counted, lastArrival, lastSkipped)
+        return LongStream.of(now, counted, lastArrival, lastSkipped, subject)
                 .mapToObj(part -> Long.toUnsignedString(part, Character.MAX_RADIX))
                 .collect(Collectors.joining("-"));
     }

@@ -7,6 +7,7 @@ import dev.parley.MessageKind;
 import dev.parley.admin.BulkRepair;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.failure.QueueMessages;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.JmsHeaders;
 import dev.parley.engine.model.ConversationEndpoint;
@@ -35,12 +36,14 @@ import org.jspecify.annotations.Nullable;
  * @param target null to destroy them
  */
 record DialogStep(
+        QueueMessages messages,
         Addressee from,
         long count,
         long bytes,
         Set<String> types,
         boolean free,
-        @Nullable MoveTarget target) implements RepairStep {
+        @Nullable MoveTarget target)
+        implements RepairStep {
 
     private static final int MOST_MOVED = 10_000;
     private static final long MOST_BYTES_MOVED = 16 << 20;
@@ -68,7 +71,7 @@ record DialogStep(
 
     @Override
     public Optional<Outcome.Left> obstacle(StoreTransaction store, Catalog catalog) {
-        if (!free || store.row(Tables.GROUP_STATE, requireNonNull(from.group())).isPresent()) {
+        if (!free || holdsMore(store, requireNonNull(from.group()))) {
             return Optional.of(IN_USE);
         }
         if (target != null && count > 1 && (count > MOST_MOVED || bytes > MOST_BYTES_MOVED)) {
@@ -86,9 +89,17 @@ record DialogStep(
         HeldMessages held = new HeldMessages(statements.unit());
         UUID handle = from.facts().handle();
         return Outcome.lock(statements.unit(), List.of(handle))
-                .or(() ->
-                        held.open(handle).map(dialog -> isUntouched(dialog) ? take(statements, held, dialog) : IN_USE))
+                .or(() -> held.open(handle)
+                        .map(dialog -> isUntouched(dialog)
+                                        && !holdsMore(statements.unit().store(), dialog.group())
+                                ? take(statements, held, dialog)
+                                : IN_USE))
                 .orElse(Outcome.GONE);
+    }
+
+    /** Whether the group has a state or a reminder, which would go with its last dialog. */
+    private boolean holdsMore(StoreTransaction store, UUID group) {
+        return store.row(Tables.GROUP_STATE, group).isPresent() || messages.hasPlain(group);
     }
 
     private Outcome take(Statements statements, HeldMessages held, HeldDialog dialog) {

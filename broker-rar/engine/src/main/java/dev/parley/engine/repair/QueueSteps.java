@@ -79,15 +79,11 @@ record QueueSteps(
         }
         Contents contents = new Contents();
         messages.ofDialog(handle).forEach(placed -> add(placed, contents));
-        // Ending the side could delete its group, with the reminders.
-        boolean free = contents.whole
-                && contents.closed
-                && DialogStep.isUntouched(dialog)
-                && !messages.hasPlain(dialog.group());
+        boolean free = contents.whole && contents.closed && DialogStep.isUntouched(dialog);
         return contents.chosen == 0
                 ? Optional.empty()
                 : Optional.of(new DialogStep(
-                        addresseeOf(first), contents.chosen, contents.bytes, contents.types, free, target));
+                        messages, addresseeOf(first), contents.chosen, contents.bytes, contents.types, free, target));
     }
 
     /** A dialog can be listed for its first message and for its Error. One that is forgotten here is only left twice. */

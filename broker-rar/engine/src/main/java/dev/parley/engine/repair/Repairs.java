@@ -11,6 +11,7 @@ import dev.parley.engine.model.Removal;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.poison.Quarantine;
+import dev.parley.engine.removal.SetAsideMessage;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.table.Tables;
 import dev.parley.engine.transaction.Transactions;
@@ -75,14 +76,29 @@ public record Repairs(
 
     @Override
     public UUID resend(UUID id, byte[] file, boolean oneWay) {
-        ArgumentChecks.given(file, "new body");
         MessageLookup.Found found = new MessageLookup(reads, catalogs.latest())
                 .find(ArgumentChecks.given(id, "message's id"))
                 .orElseThrow(() -> ArgumentChecks.invalid(
                         "There is no message " + id + ". Somebody may have dealt with it. List the failures again."));
-        UUID kept = transactions.runAlone(new Resend(found, file, oneWay)::apply);
-        log.record("sent a corrected body for message " + id + ". The original is kept as skipped message " + kept, 1);
-        return kept;
+        if (found.place() == null
+                && !found.message().facts().isPlain()
+                && found.message().dialog().equals(id)) {
+            // Its next message may no longer be the one that was corrected.
+            throw ArgumentChecks.invalid(
+                    "%s is a dialog's handle. Give the message's sequence number too. That of its next one is %d."
+                            .formatted(id, found.message().sequenceNumber()));
+        }
+        return resend(found, file, oneWay, "message " + id);
+    }
+
+    @Override
+    public UUID resend(UUID dialog, long sequenceNumber, byte[] file) {
+        String name = "message " + sequenceNumber + " of dialog " + ArgumentChecks.given(dialog, "conversation handle");
+        SetAsideMessage waiting = new MessageLookup(reads, catalogs.latest())
+                .waiting(dialog, sequenceNumber, true)
+                .orElseThrow(
+                        () -> ArgumentChecks.invalid("No " + name + " waits in a queue. It may have been received."));
+        return resend(new MessageLookup.Found(null, waiting), file, false, name);
     }
 
     @Override
@@ -168,6 +184,12 @@ public record Repairs(
             unit.removeAtCommit(removals -> removals.removeSkipped(id, Removal.OPERATOR));
         }
         return exists;
+    }
+
+    private UUID resend(MessageLookup.Found found, byte[] file, boolean oneWay, String name) {
+        UUID kept = transactions.runAlone(new Resend(found, ArgumentChecks.given(file, "new body"), oneWay)::apply);
+        log.record("sent a corrected body for " + name + ". The original is kept as skipped message " + kept, 1);
+        return kept;
     }
 
     private OwnTransactions own() {

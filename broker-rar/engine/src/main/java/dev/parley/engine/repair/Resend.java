@@ -67,7 +67,9 @@ record Resend(MessageLookup.Found found, byte[] file, boolean oneWay) {
                         .content()
                         .equals(original.message().content()))
                 .orElseThrow(this::gone);
-        held.unparkIfHeldUpBy(dialog);
+        if (dialog.inbox().next() == original.sequenceNumber()) {
+            held.unparkIfHeldUpBy(dialog);
+        }
         unit.removeAtCommit(removals -> {
             removals.correct(original.dialog(), corrected);
             removals.count(Removal.REPLAYED);

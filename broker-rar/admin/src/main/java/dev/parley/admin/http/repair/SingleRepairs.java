@@ -41,7 +41,7 @@ final class SingleRepairs {
                         settingAside(Set.of("group", "message", "code", "description"), SingleRepairs::endParked)),
                 entry(
                         RepairRoutes.RESEND,
-                        settingAside(Set.of("id", "oneWay", RepairRoutes.BODY), SingleRepairs::resend)),
+                        settingAside(Set.of("id", "oneWay", "sequence", RepairRoutes.BODY), SingleRepairs::resend)),
                 entry(
                         "discard-skipped",
                         plain(
@@ -99,8 +99,10 @@ final class SingleRepairs {
             throw given.values()
                     .wrong(RepairRoutes.BODY, "is not Base64. Encode the new body on one line, as base64 -w0 does");
         }
-        return call.repairs()
-                .resend(given.requiredId("id"), body, given.values().flag("oneWay", false));
+        UUID id = given.requiredId("id");
+        return given.text("sequence").isPresent()
+                ? call.repairs().resend(id, given.requiredNumber("sequence"), body)
+                : call.repairs().resend(id, body, given.values().flag("oneWay", false));
     }
 
     private static void requireFound(boolean found, String noun) {

@@ -128,6 +128,11 @@ final class GroupTimeline {
 
     /** Nothing is sent after an Error, but the commit that is refused can store it before its own message. */
     private long position(Step step) {
+        MessageInfo message = step.message();
+        if (message != null && step.is(MessageKind.REMINDER) && message.status() == MessageInfo.Status.DELAYED) {
+            // It has yet to arrive.
+            return Long.MAX_VALUE;
+        }
         return !step.is(MessageKind.ERROR)
                 ? step.order()
                 : steps.stream()

@@ -17,18 +17,21 @@ function lanesOf(endpoints, conversation, group) {
   return {own, far: other === own ? `${other} (far side)` : other, ownIsInitiator: side.initiator === isOwn};
 }
 
+/** The sides of a picture's dialogs. The views also list a side for each reminder, which has no sender. */
+export const sidesOf = ({endpoints, messages}) => endpoints.filter(side => !messages.some(one => one.kind === 'REMINDER' && one.handle === side.handle));
+
 /** The arrows, in the order that the broker has worked out. */
 export const arrowsOf = ({endpoints, messages, steps}, group) => steps.map(step => {
   const {own, far, ownIsInitiator} = lanesOf(endpoints, step.conversation, group);
   const [from, to] = step.fromInitiator === ownIsInitiator ? [own, far] : [far, own];
   const message = messages[step.message];
   const key = message && [step.conversation, step.fromInitiator, message.sequence].join();
-  return {...step, message, key, at: message?.enqueuedAt, from: message?.kind === 'TIMER' ? to : from, to};
+  return {...step, message, key, at: message?.enqueuedAt, from: ['TIMER', 'REMINDER'].includes(message?.kind) ? to : from, to};
 });
 
 function caption({message, gone, omitted}) {
   if (!message) return [counted(gone ?? omitted, 'message'), gone ? 'no longer stored' : 'not shown'];
-  const name = {END_DIALOG: 'End dialog', ERROR: 'Error', TIMER: 'Timer'}[message.kind] ?? message.type;
+  const name = {END_DIALOG: 'End dialog', ERROR: 'Error', TIMER: 'Timer', REMINDER: 'Reminder'}[message.kind] ?? message.type;
   const failures = message.failures ? `, ${counted(message.failures, 'failure')}` : '';
   const excerpt = message.body?.text?.replace(/\s+/g, ' ');
   return [name, `${STATUS[message.status]}${failures}${excerpt ? ` · ${excerpt}` : ''}`];
@@ -63,9 +66,10 @@ function party(name, x, height, isOwn, lane) {
 export const diagramRoom = () => Math.min(WIDTH, innerWidth - 42);
 
 /** Draws a group. Choosing an arrow calls back with it. */
-export function diagram({endpoints, room}, arrows, group, choose) {
-  const pairs = endpoints.map(side => lanesOf(endpoints, side.conversation, group)).map(({own, far}) => [own, far]);
-  const names = [...new Set(pairs.flat())];
+export function diagram(picture, arrows, group, choose) {
+  const {endpoints, room} = picture;
+  const pairs = sidesOf(picture).map(side => lanesOf(endpoints, side.conversation, group)).map(({own, far}) => [own, far]);
+  const names = [...new Set([...pairs.flat(), ...arrows.map(one => one.to)])];
   // With two far services, the group's own goes between them, so that no arrow crosses a lane.
   if (names.length > 2) names.splice(1, 0, names.shift());
   // A phone has no room for the times.
@@ -85,5 +89,5 @@ export function diagram({endpoints, room}, arrows, group, choose) {
       arrow(one, x(one.from), x(one.to), y, lane));
   };
   return html('div', {class: 'scroll'}, svg('svg', {class: 'diagram', width, height, 'aria-label': 'Sequence diagram'},
-    names.map(name => party(name, x(name), height, name === pairs[0][0], lane)), arrows.map(step)));
+    names.map(name => party(name, x(name), height, name === (pairs[0]?.[0] ?? names[0]), lane)), arrows.map(step)));
 }

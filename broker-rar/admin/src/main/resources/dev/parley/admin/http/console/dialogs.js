@@ -1,5 +1,5 @@
 import {get, rows, session} from './api.js';
-import {arrowsOf, diagram, diagramRoom} from './diagram.js';
+import {arrowsOf, diagram, diagramRoom, sidesOf} from './diagram.js';
 import {address, card, empty, fill, heading, html, link, padded} from './dom.js';
 import {ID, number, words} from './format.js';
 import {choice, field, filled, form} from './forms.js';
@@ -76,7 +76,7 @@ export function groupPage({id = '', conversations: named}) {
     const cut = picture.truncated && html('span', {class: 'badge warn'}, 'Not all dialogs and messages are shown');
     return [
       html('div', {class: 'stack'},
-        card('Sequence', drawing, cut), card('Endpoints', table(picture.endpoints, ['conversation', 'handle', 'service', SIDE, 'state', ...COUNTS]))),
+        card('Sequence', drawing, cut), card('Endpoints', table(sidesOf(picture), ['conversation', 'handle', 'service', SIDE, 'state', ...COUNTS]))),
       card('Message', details),
     ];
   };

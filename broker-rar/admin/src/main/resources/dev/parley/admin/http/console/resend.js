@@ -23,14 +23,16 @@ const base64 = blob => new Promise((resolve, reject) => {
 });
 
 /** The body as text, if a text area can hold it without changing it. A text area makes every line end with a line feed. */
-async function editable(id) {
-  const bytes = await (await file('body', {id})).arrayBuffer();
+async function editable(address) {
+  const bytes = await (await file('body', address)).arrayBuffer();
   const text = new TextDecoder('utf-8', {ignoreBOM: true}).decode(bytes);
   const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
   return /[\0-\x08\x0A\x0D-\x1F\uFFFD]/.test(text.replaceAll(lineEnd, '')) ? null : {text, lineEnd};
 }
 
 function resend(message, id) {
+  // A dead letter has a handle of its own. Any other message in a queue may share its dialog's with others.
+  const sequence = message.id || message.service === 'DLQ' ? undefined : message.sequence;
   const text = html('textarea', {name: 'text', rows: 10, spellcheck: 'false'});
   const editor = html('label', {hidden: true}, 'The corrected body', text);
   const upload = html('input', {type: 'file', name: 'file', required: true, change: () => text.disabled = upload.files.length > 0});
@@ -38,7 +40,7 @@ function resend(message, id) {
   const send = html('button', {class: 'primary'}, 'Send');
   let original;
   if (message.size <= LARGEST_SHOWN) {
-    editable(id).then(found => {
+    editable(sequence == null ? {id} : {handle: id, status: message.status, sequence}).then(found => {
       original = found;
       text.value = found?.text ?? '';
       editor.hidden = upload.required = !found;
@@ -49,7 +51,7 @@ function resend(message, id) {
     try {
       const body = upload.files[0] ?? new Blob([text.value.replaceAll('\n', original.lineEnd)]);
       if (body.size > LARGEST_SENT) throw new Error(`The body has ${size(body.size)}, which is too much for the console. Send it from the command line.`);
-      await repair('resend', {id, body: await base64(body), oneWay: fields.oneWay.checked});
+      await repair('resend', {id, sequence, body: await base64(body), oneWay: fields.oneWay?.checked});
       document.querySelectorAll('dialog').forEach(dialog => dialog.close());
     } catch (error) {
       fill(status, problem(error));
@@ -60,7 +62,7 @@ function resend(message, id) {
   modal('Correct and resend', close => form({class: 'stack'}, submit,
     quiet('The new body is sent with the same type and headers. The original is kept among the skipped messages.'),
     editor, html('label', {}, 'A file with the corrected body', upload),
-    checkbox('If its dialog is over, send it one-way to the same service', 'oneWay'),
+    sequence == null && checkbox('If its dialog is over, send it one-way to the same service', 'oneWay'),
     status, html('div', {class: 'row'}, button('Cancel', close), send)));
 }
 
