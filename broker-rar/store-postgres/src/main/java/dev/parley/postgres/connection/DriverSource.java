@@ -11,26 +11,11 @@ import java.util.Optional;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.jdbc.AutoSave;
 
 /** Connects through Parley's own copy of the driver, whatever other copies DriverManager knows. */
 final class DriverSource implements DataSource {
-
-    static {
-        // Our relocated copy would otherwise answer the application's calls to DriverManager, and outlive the adapter.
-        try {
-            if (Driver.class.getName().startsWith("dev.parley.") && Driver.isRegistered()) {
-                Driver.deregister();
-                // The driver's cleaner thread would run for 30 s after the last connection. The property's name is
-                // relocated too.
-                System.setProperty("pgjdbc.config.cleanup.thread.ttl", "1000");
-            }
-        } catch (SQLException e) {
-            throw new IllegalStateException("Parley's copy of the driver cannot be hidden.", e);
-        }
-    }
 
     private final DatabaseLogin login;
     private final Properties properties = new Properties();
@@ -49,10 +34,10 @@ final class DriverSource implements DataSource {
 
     @Override
     public Connection getConnection() throws SQLException {
-        if (Driver.parseURL(login.url(), properties) == null) {
+        if (OwnDriver.parseUrl(login.url(), properties) == null) {
             throw new SQLException("the URL is malformed", Faults.BAD_URL);
         }
-        Connection connection = requireNonNull(new Driver().connect(login.url(), properties));
+        Connection connection = requireNonNull(OwnDriver.create().connect(login.url(), properties));
         try {
             setUp(connection);
             return connection;
@@ -105,8 +90,8 @@ final class DriverSource implements DataSource {
     }
 
     @Override
-    public java.util.logging.Logger getParentLogger() {
-        return new Driver().getParentLogger();
+    public java.util.logging.Logger getParentLogger() throws SQLFeatureNotSupportedException {
+        return OwnDriver.create().getParentLogger();
     }
 
     @Override

@@ -9,7 +9,6 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 import org.postgresql.jdbc.SslMode;
 import org.postgresql.ssl.NonValidatingFactory;
@@ -65,7 +64,7 @@ public final class SafetyCheck {
     }
 
     public static Optional<Alert> unverifiedLink(String url) throws SQLException {
-        Properties options = Driver.parseURL(url, null);
+        Properties options = OwnDriver.parseUrl(url, null);
         if (options == null || verifiesServer(options)) {
             return Optional.empty();
         }
