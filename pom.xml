@@ -93,6 +93,11 @@
       </dependency>
       <dependency>
         <groupId>dev.parley</groupId>
+        <artifactId>parley-wildfly-spi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.parley</groupId>
         <artifactId>parley-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -25,6 +25,7 @@
     <module>admin</module>
     <module>testkit</module>
     <module>cli</module>
+    <module>wildfly-spi</module>
     <module>adapter</module>
     <module>bom</module>
     <!-- Helpers for tests, and the tests that need them and so cannot be in the module that they test. -->

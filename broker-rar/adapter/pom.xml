@@ -26,6 +26,11 @@
       <artifactId>parley-admin</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-wildfly-spi</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- The server has its own, and an application that saw a second one here would get classes that do not match. -->
     <dependency>
       <groupId>jakarta.jms</groupId>

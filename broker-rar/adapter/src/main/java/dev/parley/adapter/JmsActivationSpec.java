@@ -1,6 +1,7 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
+import dev.parley.adapter.broker.SubsystemSettings;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
@@ -142,7 +143,7 @@ public final class JmsActivationSpec extends AbstractActivationSpec {
         JmsOptions options = values().text(FACTORY_LOOKUP)
                 .map(name ->
                         lookUp(FACTORY_LOOKUP, name, JmsConnectionFactory.class).options())
-                .orElseGet(() -> JmsOptions.resolve(Map.of()));
+                .orElseGet(() -> JmsOptions.resolve(SubsystemSettings.forJms(Map.of())));
         Map<String, @Nullable Object> standard =
                 new HashMap<>(without(DESTINATION_LOOKUP, FACTORY_LOOKUP, "maxReaders"));
         standard.putIfAbsent("clientId", options.clientId());

@@ -1,5 +1,6 @@
 package dev.parley.adapter;
 
+import dev.parley.adapter.broker.SubsystemSettings;
 import dev.parley.adapter.outbound.ServerPool;
 import dev.parley.engine.security.Credentials;
 import dev.parley.jms.ParleyQueue;
@@ -63,7 +64,7 @@ public final class JmsConnectionFactory extends AbstractConnectionFactory implem
     JmsOptions options() {
         JmsOptions known = options;
         if (known == null) {
-            known = JmsOptions.resolve(connections.properties());
+            known = JmsOptions.resolve(SubsystemSettings.forJms(connections.properties()));
             options = known;
         }
         return known;

@@ -2,6 +2,7 @@ package dev.parley.adapter;
 
 import dev.parley.BrokerException;
 import dev.parley.adapter.broker.SharedBrokers;
+import dev.parley.adapter.broker.SubsystemSettings;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.adapter.inbound.ListenerRefusals;
 import dev.parley.adapter.inbound.ListenerStart;
@@ -51,7 +52,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             return;
         }
         try {
-            Settings resolved = Settings.resolve(settings, defaultStore());
+            Settings resolved = Settings.resolve(SubsystemSettings.forBroker(settings), defaultStore());
             TransactionSynchronizationRegistry transactions = server.getTransactionSynchronizationRegistry();
             running = new Running(
                     SharedBrokers.share(resolved, server.getWorkManager(), threads -> {

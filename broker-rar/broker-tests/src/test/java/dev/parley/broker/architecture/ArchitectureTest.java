@@ -106,6 +106,14 @@ class ArchitectureTest {
                 .definedBy("dev.parley.testkit..")
                 .layer("adapter")
                 .definedBy("dev.parley.adapter..")
+                .layer("subsystem interfaces")
+                .definedBy("dev.parley.wildfly.spi")
+                .layer("subsystem")
+                .definedBy("dev.parley.wildfly.extension..")
+                .whereLayer("subsystem interfaces")
+                .mayNotAccessAnyLayer()
+                .whereLayer("subsystem")
+                .mayOnlyAccessLayers("subsystem interfaces")
                 .whereLayer("api")
                 .mayNotAccessAnyLayer()
                 .whereLayer("engine")
@@ -129,7 +137,7 @@ class ArchitectureTest {
                 .whereLayer("testkit")
                 .mayOnlyAccessLayers("api", "engine", "tsql", "transport", "runtime")
                 .whereLayer("adapter")
-                .mayOnlyAccessLayers("api", "engine", "tsql", "runtime", "jms", "admin")
+                .mayOnlyAccessLayers("api", "engine", "tsql", "runtime", "jms", "admin", "subsystem interfaces")
                 .check(CLASSES);
     }
 

@@ -26,6 +26,8 @@ final class MainCode {
                     "admin",
                     "cli",
                     "testkit",
+                    "wildfly-spi",
+                    "wildfly",
                     "adapter")
             .map(Path.of("..")::resolve)
             .toList();
