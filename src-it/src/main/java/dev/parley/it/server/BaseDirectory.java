@@ -13,9 +13,9 @@ final class BaseDirectory {
     private BaseDirectory() {}
 
     /** Makes {@code target/servers/name} anew. */
-    static Path create(String name) {
+    static Path create(String name, Path home) {
         Path directory = empty(name);
-        Path stock = Build.wildFly().resolve("standalone");
+        Path stock = home.resolve("standalone");
         try (Stream<Path> files = Files.walk(stock)) {
             for (Path file : files.toList()) {
                 Files.copy(file, directory.resolve(stock.relativize(file)), StandardCopyOption.REPLACE_EXISTING);

@@ -36,6 +36,7 @@ public final class WildFly implements AutoCloseable {
     static final List<String> JVM_OPTIONS =
             List.of("-Xms256m", "-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
+    private final Path home;
     private final Path directory;
     private final Ports ports = Ports.reserve();
     private final Management management = new Management(ports.management());
@@ -48,7 +49,13 @@ public final class WildFly implements AutoCloseable {
 
     /** A server that is not running yet, in a fresh {@code target/servers/name}. */
     public WildFly(String name) {
-        directory = BaseDirectory.create(name);
+        this(name, Build.wildFly());
+    }
+
+    /** As {@link #WildFly(String)}, from another distribution. */
+    public WildFly(String name, Path home) {
+        this.home = home;
+        directory = BaseDirectory.create(name, home);
     }
 
     /** Picks a stock configuration other than {@code standalone-full.xml}. */
@@ -134,7 +141,7 @@ public final class WildFly implements AutoCloseable {
         if (isRunning()) {
             throw new IllegalStateException(this + " is already running");
         }
-        StandaloneCommandBuilder command = StandaloneCommandBuilder.of(Build.wildFly())
+        StandaloneCommandBuilder command = StandaloneCommandBuilder.of(home)
                 .setJavaHome(System.getProperty("java.home"))
                 .setBaseDirectory(directory)
                 .setServerConfiguration(configuration)
