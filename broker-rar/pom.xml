@@ -27,6 +27,7 @@
     <module>cli</module>
     <module>wildfly-spi</module>
     <module>adapter</module>
+    <module>wildfly</module>
     <module>bom</module>
     <!-- Helpers for tests, and the tests that need them and so cannot be in the module that they test. -->
     <module>test-support</module>

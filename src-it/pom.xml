@@ -87,7 +87,7 @@
       <version>${picocli.version}</version>
       <scope>provided</scope>
     </dependency>
-    <!-- These three are here only to be built first. Tests use their files, on class paths of their own. -->
+    <!-- These four are here only to be built first. Tests use their files, on class paths of their own. -->
     <dependency>
       <groupId>dev.parley</groupId>
       <artifactId>parley-bom</artifactId>
@@ -117,6 +117,19 @@
     <dependency>
       <groupId>dev.parley</groupId>
       <artifactId>parley-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-wildfly</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

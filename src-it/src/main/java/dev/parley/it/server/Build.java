@@ -30,6 +30,10 @@ public final class Build {
         return archive("broker-rar/adapter/target/parley.rar");
     }
 
+    public static Path wildFlyZip() {
+        return archive("broker-rar/wildfly/target/parley-wildfly.zip");
+    }
+
     public static Path commandLine() {
         return archive("broker-rar/cli/target/parley-cli.jar");
     }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.wildfly.core.launcher.CliCommandBuilder;
 
@@ -13,13 +14,22 @@ final class Cli {
 
     static String run(String commands, int port, Path directory) {
         try {
-            Path output = Files.createTempFile(directory, "cli", ".log");
+            
             CliCommandBuilder command = CliCommandBuilder.asModularLauncher(Build.wildFly())
                     .setJavaHome(System.getProperty("java.home"))
                     .addJavaOptions(WildFly.JVM_OPTIONS)
                     .setConnection(WildFly.HOST, port)
                     .setScriptFile(Files.writeString(directory.resolve("commands.cli"), commands));
-            if (new ServerProcess(command.build(), Map.of(), output).awaitExit() != 0) {
+            return run(command.build(), Map.of(), directory);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static String run(List<String> command, Map<String, String> environment, Path directory) {
+        try {
+            Path output = Files.createTempFile(directory, "cli", ".log");
+            if (new ServerProcess(command, environment, output).awaitExit() != 0) {
                 throw new Management.Refused(Files.readString(output));
             }
             return Files.readString(output);

@@ -1,0 +1,45 @@
+package dev.parley.wildfly.extension;
+
+import dev.parley.wildfly.extension.adapter.AdapterDeployment;
+import dev.parley.wildfly.extension.adapter.ApiProcessors;
+import dev.parley.wildfly.extension.adapter.InstalledAdapter;
+import dev.parley.wildfly.extension.model.SettingAttributes;
+import org.jboss.as.controller.AbstractBoottimeAddStepHandler;
+import org.jboss.as.controller.AttributeDefinition;
+import org.jboss.as.controller.OperationContext;
+import org.jboss.as.controller.OperationFailedException;
+import org.jboss.as.controller.registry.Resource;
+import org.jboss.as.controller.security.CredentialReference;
+import org.jboss.as.server.AbstractDeploymentChainStep;
+import org.jboss.as.server.DeploymentProcessorTarget;
+import org.jboss.dmr.ModelNode;
+
+/** Starts the subsystem at boot. On a running server it asks for a reload. */
+final class SubsystemAdd extends AbstractBoottimeAddStepHandler {
+    @Override
+    protected void populateModel(OperationContext context, ModelNode operation, Resource resource)
+            throws OperationFailedException {
+        super.populateModel(context, operation, resource);
+        for (AttributeDefinition secret : SettingAttributes.SECRET.values()) {
+            CredentialReference.handleCredentialReferenceUpdate(
+                    context, resource.getModel().get(secret.getName()), secret.getName());
+        }
+        if (context.isBooting() && context.isNormalServer()) {
+            AdapterDeployment.add(context);
+        }
+    }
+
+    @Override
+    protected void performBoottime(OperationContext context, ModelNode operation, Resource resource)
+            throws OperationFailedException {
+        InstalledAdapter.install(context, resource.getModel());
+        context.addStep(
+                new AbstractDeploymentChainStep() {
+                    @Override
+                    protected void execute(DeploymentProcessorTarget chain) {
+                        ApiProcessors.addTo(chain);
+                    }
+                },
+                OperationContext.Stage.RUNTIME);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.parley.wildfly.extension.install;
+
+import dev.parley.wildfly.extension.model.ArtemisLeftovers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jboss.as.controller.OperationFailedException;
+import org.jboss.as.controller.PathAddress;
+import org.jboss.as.controller.operations.common.Util;
+import org.jboss.dmr.ModelNode;
+
+/** Takes an embedded Artemis server out of the configuration. Its journal is not touched. */
+record ArtemisServer(Node server, Changes changes) {
+    /** Carried over elsewhere, or of no meaning without Artemis. */
+    private static final Set<String> UNREMARKABLE = Set.of(
+            "jms-queue", "jms-topic", "address-setting", ArtemisFactories.PLAIN, ArtemisFactories.POOLED, "path",
+            "in-vm-connector", "in-vm-acceptor", "http-connector", "remote-connector", "connector");
+
+    private static final String NO_CLIENTS = "Artemis's remote clients cannot connect to Parley.";
+    private static final String NO_CLUSTER =
+            "each server now has a store of its own. Give them all one PostgreSQL store to share their queues.";
+    private static final Map<String, String> REASONS = Map.of(
+            "http-acceptor", NO_CLIENTS,
+            "remote-acceptor", NO_CLIENTS,
+            "acceptor", NO_CLIENTS,
+            "cluster-connection", NO_CLUSTER,
+            "ha-policy", NO_CLUSTER,
+            "security-setting", "the server's applications may use every destination, unless Parley's require-user is set.",
+            "divert", "Parley has no diverts, so these messages stay in the destination to which they were sent.",
+            "bridge", "Parley has no core bridges, so these messages stay in their queue. Use a jms-bridge.",
+            "queue", "Parley has no core queues. Add a jms-queue, or subscribe to the topic.");
+
+    /** The one that applications use by default, if there is any. */
+    static Optional<Node> find(Node root) throws OperationFailedException {
+        List<Node> servers = root.subsystem("messaging-activemq").stream()
+                .flatMap(artemis -> artemis.children("server").stream())
+                .filter(server -> !server.address().equals(ArtemisLeftovers.SERVER))
+                .toList();
+        if (servers.size() <= 1) {
+            return servers.stream().findAny();
+        }
+        return Optional.of(servers.stream()
+                .filter(server -> server.name().equals("default"))
+                .findAny()
+                .orElseThrow(() -> new OperationFailedException(
+                        "Artemis has the servers %s, and Parley cannot tell which to replace. Name one default, or install Parley beside Artemis."
+                                .formatted(servers))));
+    }
+
+    void remove() {
+        changes.run("artemis", Util.createRemoveOperation(server.address()), server.addAll());
+        if (!server.attributes().isEmpty()) {
+            changes.leaveOut(server + " " + String.join(", ", server.attributes()), "these are Artemis's own.");
+        }
+        server.children().stream()
+                .filter(child -> !UNREMARKABLE.contains(child.type()))
+                .forEach(child -> changes.leaveOut(child, REASONS.getOrDefault(child.type(), "Parley has nothing like it.")));
+        if (mayHoldMessages()) {
+            addLeftovers();
+            changes.say("Artemis has run here, so messages may wait in its journal. Move them before you start the server:"
+                    + " bin/jboss-cli.sh --file=bin/parley-move.cli");
+        }
+    }
+
+    /** A journal in another place than the default is taken to have messages, as that place can depend on how the server is started. */
+    private boolean mayHoldMessages() {
+        Optional<Node> journal = server.child("path", "journal-directory").filter(path -> !path.attributes().isEmpty());
+        return server.has("journal-datasource")
+                || journal.isPresent()
+                || Files.exists(Path.of(System.getProperty("jboss.server.data.dir"), "activemq", "journal"));
+    }
+
+    private void addLeftovers() {
+        PathAddress address = ArtemisLeftovers.SERVER;
+        ModelNode add = server.addAt(address);
+        add.get("security-enabled").set(false);
+        changes.run(add);
+        for (String type : List.of("path", "address-setting")) {
+            server.children(type).forEach(child -> changes.run(child.addAt(address.append(type, child.name()))));
+        }
+        for (String type : List.of("in-vm-acceptor", "in-vm-connector")) {
+            ModelNode transport = Util.createAddOperation(address.append(type, "in-vm"));
+            // Clear of the ids that people give their servers, which count from 0.
+            transport.get("server-id").set(4022);
+            changes.run(transport);
+        }
+        ModelNode factory = Util.createAddOperation(address.append(ArtemisFactories.POOLED, "parley-move"));
+        factory.get("entries").add(ArtemisLeftovers.FACTORY);
+        factory.get("connectors").add("in-vm");
+        factory.get("transaction").set("xa");
+        changes.run(factory);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.parley.wildfly.extension.model;
+
+import static org.jboss.as.controller.access.management.SensitiveTargetAccessConstraintDefinition.CREDENTIAL;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Collections;
+import java.util.stream.Stream;
+import org.jboss.as.controller.AttributeDefinition;
+import org.jboss.as.controller.ObjectTypeAttributeDefinition;
+import org.jboss.as.controller.SimpleAttributeDefinitionBuilder;
+import org.jboss.as.controller.security.CredentialReference;
+import org.jboss.dmr.ModelNode;
+import org.jboss.dmr.ModelType;
+
+/** The subsystem's attributes. Those for settings have no default, which would hide system properties and environment variables. */
+public final class SettingAttributes {
+    /** Whether Parley takes the beans and definitions that name no adapter, or Artemis's. */
+    public static final AttributeDefinition DEFAULT_PROVIDER = builder("default-provider", ModelType.BOOLEAN)
+            .setDefaultValue(ModelNode.FALSE)
+            .build();
+
+    /** By the name of the broker's setting or the JMS option. */
+    public static final Map<String, AttributeDefinition> PLAIN = plain();
+
+    /** As {@link #PLAIN}, for those that are credential references. */
+    public static final Map<String, ObjectTypeAttributeDefinition> SECRET = secret();
+
+    private SettingAttributes() {}
+
+    /** All but the secrets. */
+    public static List<AttributeDefinition> simple() {
+        return Stream.concat(Stream.of(DEFAULT_PROVIDER), PLAIN.values().stream()).toList();
+    }
+
+    private static Map<String, AttributeDefinition> plain() {
+        Map<String, AttributeDefinition> all = new LinkedHashMap<>();
+        // A URL can hold a password.
+        for (String setting : List.of("store", "user", "outbox", "outboxUser", "jmsUser")) {
+            all.put(setting, builder(hyphenated(setting), ModelType.STRING).addAccessConstraint(CREDENTIAL).build());
+        }
+        add(all, ModelType.STRING, "datasource", "schema", "passwordFile", "keyFile", "scriptEncoding", "outboxTable",
+                "outboxPasswordFile", "httpAddress", "httpKeyStore", "httpKeyStorePasswordFile", "httpAdminTokenFile",
+                "httpReadTokenFile", "traceUrl", "allowedClasses");
+        add(all, ModelType.INT, "maxConnections", "lockTimeout", "maxBodySize", "listenerPort", "retryDelay",
+                "packetLifetime", "leaseTime", "httpPort");
+        add(all, ModelType.BOOLEAN, "requireUser", "tracing", "autoCreate", "lenient");
+        return Collections.unmodifiableMap(all);
+    }
+
+    private static void add(Map<String, AttributeDefinition> all, ModelType type, String... settings) {
+        for (String setting : settings) {
+            all.put(setting, builder(hyphenated(setting), type).build());
+        }
+    }
+
+    private static Map<String, ObjectTypeAttributeDefinition> secret() {
+        Map<String, ObjectTypeAttributeDefinition> all = new LinkedHashMap<>();
+        all.put("password", credential("credential-reference"));
+        all.put("outboxPassword", credential("outbox-credential-reference"));
+        all.put("httpKeyStorePassword", credential("http-key-store-credential-reference"));
+        all.put("httpAdminToken", credential("http-admin-token-credential-reference"));
+        all.put("httpReadToken", credential("http-read-token-credential-reference"));
+        all.put("jmsPassword", credential("jms-credential-reference"));
+        return Collections.unmodifiableMap(all);
+    }
+
+    private static ObjectTypeAttributeDefinition credential(String name) {
+        return CredentialReference.getAttributeBuilder(name, name, true, true)
+                .addAccessConstraint(CREDENTIAL)
+                .setRestartAllServices()
+                .build();
+    }
+
+    static SimpleAttributeDefinitionBuilder builder(String name, ModelType type) {
+        return new SimpleAttributeDefinitionBuilder(name, type, true)
+                .setAllowExpression(true)
+                .setRestartAllServices();
+    }
+
+    private static String hyphenated(String setting) {
+        return setting.replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT);
+    }
+}
