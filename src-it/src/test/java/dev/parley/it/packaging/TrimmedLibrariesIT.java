@@ -147,7 +147,7 @@ class TrimmedLibrariesIT {
                 LibraryLoaderUtil.getNativeLibResourcePath().substring(1) + "/" + LibraryLoaderUtil.getNativeLibName();
         System.setProperty(ARCHITECTURE, "x86");
 
-        assertThatThrownBy(() -> open(Map.of())).hasMessageContainingAll("/x86 ", "PostgreSQL", LIBRARY_PATH);
+        assertThatThrownBy(() -> open(Map.of())).hasMessageContainingAll("/x86.", "PostgreSQL", LIBRARY_PATH);
 
         // This machine's library stands in for that of the other platform.
         Path installed = Files.createDirectory(directory.resolve("lib"));

@@ -134,6 +134,7 @@ final class OutboxBatch {
                 .services();
         return !service.isBlank()
                 && services.find(service).isEmpty()
+                && services.find(service.strip()).isEmpty()
                 && services.spellingHint(service.strip()).isEmpty();
     }
 
