@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<ejb-jar xmlns="https://jakarta.ee/xml/ns/jakartaee" version="4.0">
+  <enterprise-beans>
+    <session>
+      <ejb-name>Payments</ejb-name>
+      <message-destination-ref>
+        <message-destination-ref-name>jms/payments</message-destination-ref-name>
+        <message-destination-type>jakarta.jms.Queue</message-destination-type>
+        <message-destination-usage>Produces</message-destination-usage>
+        <lookup-name>java:/queue/payments</lookup-name>
+      </message-destination-ref>
+      <jms-destination>
+        <name>java:app/jms/booked</name>
+        <interface-name>jakarta.jms.Queue</interface-name>
+        <destination-name>BookedQueue</destination-name>
+      </jms-destination>
+    </session>
+    <session>
+      <ejb-name>AuditSender</ejb-name>
+      <jms-connection-factory>
+        <name>java:app/jms/billingFactory</name>
+        <max-pool-size>4</max-pool-size>
+      </jms-connection-factory>
+    </session>
+    <message-driven>
+      <ejb-name>AuditSubscriber</ejb-name>
+      <ejb-class>dev.parley.it.artemis.billing.ejb.AuditSubscriber</ejb-class>
+      <messaging-type>jakarta.jms.MessageListener</messaging-type>
+      <transaction-type>Container</transaction-type>
+      <activation-config>
+        <activation-config-property>
+          <activation-config-property-name>destination</activation-config-property-name>
+          <activation-config-property-value>topic/audit</activation-config-property-value>
+        </activation-config-property>
+        <activation-config-property>
+          <activation-config-property-name>destinationType</activation-config-property-name>
+          <activation-config-property-value>jakarta.jms.Topic</activation-config-property-value>
+        </activation-config-property>
+        <activation-config-property>
+          <activation-config-property-name>maxSession</activation-config-property-name>
+          <activation-config-property-value>1</activation-config-property-value>
+        </activation-config-property>
+      </activation-config>
+    </message-driven>
+  </enterprise-beans>
+</ejb-jar>
