@@ -67,9 +67,9 @@ record ArtemisServer(Node server, Changes changes) {
 
     /** A journal in another place than the default is taken to have messages, as that place can depend on how the server is started. */
     private boolean mayHoldMessages() {
-        Optional<Node> journal = server.child("path", "journal-directory").filter(path -> !path.attributes().isEmpty());
+        
         return server.has("journal-datasource")
-                || journal.isPresent()
+                || server.children("path").stream().anyMatch(path -> path.name().equals("journal-directory"))
                 || Files.exists(Path.of(System.getProperty("jboss.server.data.dir"), "activemq", "journal"));
     }
 

@@ -15,7 +15,6 @@ import org.jboss.as.controller.SimpleAttributeDefinitionBuilder;
 import org.jboss.as.controller.SimpleOperationDefinitionBuilder;
 import org.jboss.as.controller.operations.common.Util;
 import org.jboss.as.controller.registry.ManagementResourceRegistration;
-import org.jboss.as.server.ServerEnvironment;
 import org.jboss.dmr.ModelNode;
 import org.jboss.dmr.ModelType;
 
@@ -29,26 +28,19 @@ public final class InstallOperations {
     private InstallOperations() {}
 
     public static void register(ManagementResourceRegistration subsystem) {
-        subsystem.registerOperationHandler(named("install").addParameter(BESIDE).build(), InstallOperations::install);
-        subsystem.registerOperationHandler(named("uninstall").build(), InstallOperations::uninstall);
-        subsystem.registerOperationHandler(
-                named("read-install-report")
-                        .setReadOnly()
-                        .setReplyType(ModelType.LIST)
-                        .setReplyValueType(ModelType.STRING)
-                        .build(),
-                (context, operation) -> context.getResult()
-                        .set(InstallRecord.read(StoppedServer.environment(context)).report()));
+        subsystem.registerOperationHandler(named("install").addParameter(BESIDE).setReplyType(ModelType.LIST).setReplyValueType(ModelType.STRING).build(), ServerFiles.passedTo(InstallOperations::install));
+        subsystem.registerOperationHandler(named("uninstall").build(), ServerFiles.passedTo(InstallOperations::uninstall));
+        
     }
 
     private static SimpleOperationDefinitionBuilder named(String name) {
         return new SimpleOperationDefinitionBuilder(name, Subsystem.descriptions(InstallOperations.class, Subsystem.NAME));
     }
 
-    private static void install(OperationContext context, ModelNode operation) throws OperationFailedException {
-        StoppedServer server = StoppedServer.of(context);
+    private static void install(OperationContext context, ModelNode operation, ServerFiles files) throws OperationFailedException {
+        StoppedServer server = StoppedServer.of(context, files);
         Node root = server.configuration();
-        InstallRecord record = InstallRecord.read(server.environment());
+        InstallRecord record = InstallRecord.read(files);
         boolean beside = BESIDE.resolveModelAttribute(context, operation).asBoolean();
         boolean isDefault = root.subsystem(Subsystem.NAME)
                 .orElseThrow()
@@ -67,9 +59,9 @@ public final class InstallOperations {
         changes.say((beside ? "Parley is installed in %s, for the applications that name it."
                         : "Parley is the default messaging provider of %s.")
                 .formatted(server.fileName()));
-        OwnArchive archive = new OwnArchive(server.environment());
+        OwnArchive archive = new OwnArchive(files);
         boolean wasInUse = archive.replace(root, changes)
-                || Files.exists(server.environment().getServerDataDir().toPath().resolve("parley"))
+                || Files.exists(files.data().resolve("parley"))
                 || Files.exists(record.file());
         if (beside) {
             root.subsystem("ejb3")
@@ -82,6 +74,7 @@ public final class InstallOperations {
         if (!changes.operations().isEmpty() || record.report().asList().isEmpty()) {
             record.report(changes.report());
         }
+        context.getResult().set(record.report());
         server.apply(changes.operations(), () -> {
             boolean scanned = archive.isScanned();
             if (scanned) {
@@ -89,14 +82,12 @@ public final class InstallOperations {
             }
             record.write();
             if (scanned) {
-                archive.hideFromScanner();
-            }
-        });
+                archive.hideFromScanner(); } }, () -> {});
     }
 
-    private static void uninstall(OperationContext context, ModelNode operation) throws OperationFailedException {
-        StoppedServer server = StoppedServer.of(context);
-        InstallRecord record = InstallRecord.read(server.environment());
+    private static void uninstall(OperationContext context, ModelNode operation, ServerFiles files) throws OperationFailedException {
+        StoppedServer server = StoppedServer.of(context, files);
+        InstallRecord record = InstallRecord.read(files);
         if (!Files.exists(record.file())) {
             throw new OperationFailedException(
                     ("%s is missing, so Parley cannot tell what its install changed. Restore that file, or remove"
@@ -111,14 +102,8 @@ public final class InstallOperations {
         operations.addAll(record.undo());
         server.apply(operations, () -> {
             if (record.wasArchiveScanned()) {
-                new OwnArchive(server.environment()).showToScanner();
-            }
-        });
+                new OwnArchive(files).showToScanner(); } },
         // Until the configuration has been written, the record has the only copy of Artemis's.
-        context.completeStep((result, unused, same) -> {
-            if (result == OperationContext.ResultAction.KEEP) {
-                record.file().toFile().delete();
-            }
-        });
+        record.file().toFile()::delete);
     }
 }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jboss.as.controller.OperationFailedException;
-import org.jboss.as.server.ServerEnvironment;
 import org.jboss.dmr.ModelNode;
 
 /** What the install has done to one configuration, and how to undo it. It is kept in a file beside that configuration. */
@@ -27,8 +26,8 @@ final class InstallRecord {
     }
 
     /** An empty record if there is no file. */
-    static InstallRecord read(ServerEnvironment server) throws OperationFailedException {
-        Path file = Path.of(server.getServerConfigurationFile().getMainFile() + ".parley-install");
+    static InstallRecord read(ServerFiles server) throws OperationFailedException {
+        Path file = Path.of(server.configuration() + ".parley-install");
         try {
             return new InstallRecord(
                     file, Files.exists(file) ? ModelNode.fromString(Files.readString(file)) : new ModelNode());

@@ -33,6 +33,8 @@ record Node(PathAddress address, Resource resource) {
         return resource.getChildren(type).stream()
                 .filter(child -> !child.isRuntime() && !child.isProxy())
                 .map(child -> new Node(address.append(child.getPathElement()), child))
+                // Artemis adds an empty resource for each directory that the file does not name.
+                .filter(child -> !(type.equals("path") && child.attributes().isEmpty()))
                 .toList();
     }
 

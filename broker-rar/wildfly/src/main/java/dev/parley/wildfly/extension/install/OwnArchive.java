@@ -23,16 +23,15 @@ import org.xml.sax.SAXException;
 import java.io.InputStream;
 import org.jboss.as.controller.AttributeDefinition;
 import org.jboss.as.controller.OperationFailedException;
-import org.jboss.as.server.ServerEnvironment;
 import org.jboss.dmr.ModelNode;
 
 /** A {@code parley.rar} that the user has deployed. The subsystem's copy takes its place, with its settings and so with its store. */
 final class OwnArchive {
     private static final String DESCRIPTOR = "META-INF/ironjacamar.xml";
 
-    private final ServerEnvironment server;
+    private final ServerFiles server;
 
-    OwnArchive(ServerEnvironment server) {
+    OwnArchive(ServerFiles server) {
         this.server = server;
     }
 
@@ -75,14 +74,14 @@ final class OwnArchive {
     }
 
     private Path scanned(String suffix) {
-        return server.getServerBaseDir().toPath().resolve("deployments").resolve(Subsystem.ADAPTER + suffix);
+        return server.base().resolve("deployments").resolve(Subsystem.ADAPTER + suffix);
     }
 
     private Path contentOf(Node deployment) {
         ModelNode content = deployment.get("content").get(0);
         if (content.hasDefined("hash")) {
             String hash = HexFormat.of().formatHex(content.get("hash").asBytes());
-            return server.getServerContentDir().toPath().resolve(Path.of(hash.substring(0, 2), hash.substring(2), "content"));
+            return server.content().resolve(Path.of(hash.substring(0, 2), hash.substring(2), "content"));
         }
         // The server's own paths are also system properties.
         return Path.of(System.getProperty(content.get("relative-to").asString(), ""))

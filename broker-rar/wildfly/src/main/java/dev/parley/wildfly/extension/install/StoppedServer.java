@@ -8,26 +8,25 @@ import java.util.stream.Stream;
 import org.jboss.as.controller.OperationContext;
 import org.jboss.as.controller.OperationFailedException;
 import org.jboss.as.controller.PathAddress;
+
 import org.jboss.as.controller.operations.common.Util;
-import org.jboss.as.server.ServerEnvironment;
 import org.jboss.dmr.ModelNode;
 
 /** A server that runs only to have its configuration changed, as the CLI's {@code embed-server} does. */
-record StoppedServer(OperationContext context, ServerEnvironment environment) {
-    private static final String BASE_DIRECTORY = "-D" + ServerEnvironment.SERVER_BASE_DIR + "=";
+record StoppedServer(OperationContext context, ServerFiles files) {
+    private static final String BASE_DIRECTORY = "-Djboss.server.base.dir=";
 
     /** Changes files other than the configuration. */
     interface FileChange {
         void run() throws IOException;
     }
 
-    static StoppedServer of(OperationContext context) throws OperationFailedException {
+    static StoppedServer of(OperationContext context, ServerFiles files) throws OperationFailedException {
         if (context.isNormalServer()) {
             throw new OperationFailedException(
                     "The server is running. Stop it, and use the script in bin, without connecting to a server.");
         }
-        ServerEnvironment environment = environment(context);
-        Path base = environment.getServerBaseDir().toPath().toAbsolutePath().normalize();
+        Path base = files.base();
         Optional<ProcessHandle> running = ProcessHandle.allProcesses()
                 .filter(process -> !process.equals(ProcessHandle.current()) && runsServerIn(process, base))
                 .findAny();
@@ -36,42 +35,42 @@ record StoppedServer(OperationContext context, ServerEnvironment environment) {
                     "Process %d runs the server in %s, and would overwrite the changes. Stop it first."
                             .formatted(running.get().pid(), base));
         }
-        return new StoppedServer(context, environment);
-    }
-
-    static ServerEnvironment environment(OperationContext context) {
-        return (ServerEnvironment) context.getServiceRegistry(false)
-                .getRequiredService(context.getCapabilityServiceName(ServerEnvironment.SERVICE_DESCRIPTOR))
-                .getValue();
-    }
+        return new StoppedServer(context, files); }
 
     Node configuration() {
         return new Node(PathAddress.EMPTY_ADDRESS, context.readResourceFromRoot(PathAddress.EMPTY_ADDRESS, true).clone());
     }
 
     String fileName() {
-        return environment.getServerConfigurationFile().getMainFile().getName();
+        return files.configuration().getFileName().toString();
     }
 
-    /** Runs the operations as part of the current one. The files change once those have succeeded, before the configuration is written. */
-    void apply(List<ModelNode> operations, FileChange files) {
+    /** Runs the operations as part of the current one. The files change once those have succeeded, before the configuration is written, and {@code whenWritten} runs after that. */
+    void apply(List<ModelNode> operations, FileChange change, Runnable whenWritten) {
         ModelNode all = Util.createOperation("composite", PathAddress.EMPTY_ADDRESS);
         all.get("steps").set(operations);
-        context.addStep(
-                all,
+        ModelNode response = new ModelNode();
+        context.addStep(response, all,
                 context.getRootResourceRegistration().getOperationHandler(PathAddress.EMPTY_ADDRESS, "composite"),
                 OperationContext.Stage.MODEL,
                 true);
         context.addStep(
                 (same, unused) -> {
                     try {
-                        files.run();
+                        change.run();
                     } catch (IOException e) {
                         throw new OperationFailedException(
                                 "Parley cannot write in the server's directory: %s. Run this as the server's user.".formatted(e), e);
                     }
                 },
                 OperationContext.Stage.VERIFY);
+        context.completeStep((result, same, unused) -> {
+            if (result == OperationContext.ResultAction.KEEP) {
+                whenWritten.run();
+            } else if (response.hasDefined("failure-description")) {
+                context.getFailureDescription().set(response.get("failure-description"));
+            }
+        });
     }
 
     /** The arguments of other users' processes, and of any on Windows, cannot be read. */
