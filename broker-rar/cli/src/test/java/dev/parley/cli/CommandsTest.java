@@ -241,7 +241,7 @@ class CommandsTest {
     @Test
     void aScriptRunsOnPostgresInASchemaThatDdlHasMade() throws IOException {
         PostgresServer server = PostgresServer.common();
-        String schema = PostgresServer.newSchemaName();
+        String schema = PostgresServer.newSchemaName() + "-shop";
         server.execute(CommandResult.of("", "ddl", "--schema", schema).result());
         Path password = Files.writeString(directory.resolve("password"), "unused\n");
 

@@ -173,16 +173,16 @@ class BackupTest {
     @Test
     void aDumpIsARestoredCopyAndRepackedTablesAreNot() {
         PostgresServer server = PostgresServer.common();
-        String original = PostgresServer.newSchemaName();
-        String restored = PostgresServer.newSchemaName();
+        String original = PostgresServer.newSchemaName() + "-live";
+        String restored = PostgresServer.newSchemaName() + "-restored";
         try (Parley parley = openPostgres(original)) {
             parley.execute(SERVICES);
         }
-        server.execute("VACUUM (FULL, FREEZE) " + original + ".home");
-        server.execute("UPDATE " + original + ".home SET one = true");
+        server.execute("VACUUM (FULL, FREEZE) \"" + original + "\".home");
+        server.execute("UPDATE \"" + original + "\".home SET one = true");
         server.execute(new Schema(restored).ddl());
         for (String table : List.of("broker", "home")) {
-            server.execute("DELETE FROM %2$s.%3$s; INSERT INTO %2$s.%3$s SELECT * FROM %1$s.%3$s"
+            server.execute("DELETE FROM \"%2$s\".%3$s; INSERT INTO \"%2$s\".%3$s SELECT * FROM \"%1$s\".%3$s"
                     .formatted(original, restored, table));
         }
 

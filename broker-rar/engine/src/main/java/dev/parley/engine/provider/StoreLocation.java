@@ -14,11 +14,11 @@ public sealed interface StoreLocation {
 
     /** Checks a schema's name, and puts it in lower case, as the database does with a name without quotes. */
     static String schemaName(String name) {
-        if (!name.matches("[A-Za-z_][A-Za-z0-9_]{0,62}")) {
+        if (!name.matches("[A-Za-z_][A-Za-z0-9_-]{0,62}")) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
                     "The setting 'schema' is '" + name
-                            + "'. Give up to 63 letters, digits and underscores, with no digit first.");
+                            + "'. Give up to 63 letters, digits, underscores and hyphens, with no digit or hyphen first.");
         }
         return name.toLowerCase(Locale.ROOT);
     }

@@ -51,8 +51,8 @@ class SettingsTest {
                 .hasMessageContainingAll("'datasource'", "'store'");
         assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, "password", "a", "passwordFile", "b"), null))
                 .hasMessageContainingAll("'passwordFile'", "'password'");
-        assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, "schema", "a-b"), null))
-                .hasMessageContaining("'schema' is 'a-b'");
+        assertThatThrownBy(() -> Settings.resolve(Map.of("store", URL, "schema", "a\"b"), null))
+                .hasMessageContaining("'schema' is 'a\"b'");
     }
 
     @Test
