@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
@@ -196,6 +197,35 @@ class XAResourceTest extends BrokerTest {
         assertFails(XAException.XAER_DUPID, () -> resource.start(XID, TMNOFLAGS));
         assertFails(XAException.XAER_PROTO, () -> resource.start(XID, TMRESUME));
         assertFails(XAException.XAER_PROTO, () -> resource.commit(XID, false));
+    }
+
+    @Test
+    void aRollbackBeforeTheEndIsRefusedAndLeavesTheWork() throws XAException {
+        client("first");
+        resource.start(XID, TMNOFLAGS);
+        assertThat(enlisted.receive("ServerQueue").first()).isPresent();
+
+        assertFails(XAException.XAER_PROTO, () -> resource.rollback(XID));
+
+        resource.end(XID, TMSUCCESS);
+        resource.commit(XID, true);
+        assertThat(receive("ServerQueue")).isEmpty();
+    }
+
+    @Test
+    void anotherThreadMayRollBackABranchThatIsStillActive() throws Exception {
+        client("first");
+        resource.start(XID, TMNOFLAGS);
+        assertThat(enlisted.receive("ServerQueue").first()).isPresent();
+
+        FutureTask<Boolean> rollback = new FutureTask<>(() -> {
+            resource.rollback(XID);
+            return true;
+        });
+        new Thread(rollback).start();
+
+        assertThat(rollback.get()).isTrue();
+        assertRefused(BrokerException.TRANSACTION_STATE, () -> talk(enlisted).begin());
     }
 
     @Test

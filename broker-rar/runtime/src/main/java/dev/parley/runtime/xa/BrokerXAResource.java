@@ -102,7 +102,11 @@ public final class BrokerXAResource implements XAResource {
 
     @Override
     public void rollback(Xid xid) throws XAException {
-        branches.rollback(idOf(xid));
+        BranchId id = idOf(xid);
+        if (isActiveOnThisThread(id)) {
+            throw XAErrors.outOfOrder(id, "has not been ended");
+        }
+        branches.rollback(id);
     }
 
     @Override
@@ -180,6 +184,11 @@ public final class BrokerXAResource implements XAResource {
             throw XAErrors.outOfOrder(id, "is not active on this session");
         }
         return false;
+    }
+
+    /** XA lets another thread roll back a branch that is still active, as a timeout does. */
+    private synchronized boolean isActiveOnThisThread(BranchId id) {
+        return active != null && active.branch().equals(id) && active.thread().equals(Thread.currentThread());
     }
 
     private static BranchId idOf(@Nullable Xid xid) throws XAException {
