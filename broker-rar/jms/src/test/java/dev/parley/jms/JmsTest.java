@@ -11,6 +11,7 @@ import dev.parley.jms.client.ConnectionSupplier;
 import dev.parley.jms.provider.AbstractXAConnectionFactory;
 import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsErrors;
+import dev.parley.jms.support.JmsHost;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.BrokerConnection;
@@ -83,11 +84,15 @@ abstract class JmsTest {
     }
 
     AbstractXAConnectionFactory factory(Map<String, String> options, boolean managed) {
+        return factory(options, managed, JmsHost.NONE);
+    }
+
+    AbstractXAConnectionFactory factory(Map<String, String> options, boolean managed, JmsHost host) {
         return new AbstractXAConnectionFactory() {
             @Override
             protected ConnectionConfig config() {
                 return new ConnectionConfig(
-                        new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
+                        new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new, host),
                         () -> ConnectionSupplier.to(broker.connect()),
                         JmsOptions.resolve(options),
                         managed);

@@ -132,7 +132,10 @@ class LifecycleTest extends JmsTest {
     @Test
     void aContainerBarsWhatTheSpecificationBarsUnlessItIsLenient() throws JMSException {
         Connection strict = keep(factory(Map.of(), true).createConnection());
-        Session session = strict.createSession(false, 77);
+        assertRefused(JMSException.class, () -> strict.createSession(false, 77)).hasMessageContaining("mode is 77");
+        assertRefused(JMSRuntimeException.class, () -> factory(Map.of(), true).createContext(99))
+                .hasMessageContaining("mode is 99");
+        Session session = strict.createSession();
         List.<JmsErrors.Action>of(
                         strict::createSession,
                         strict::stop,

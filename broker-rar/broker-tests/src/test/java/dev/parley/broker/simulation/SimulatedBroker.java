@@ -13,6 +13,8 @@ import dev.parley.jms.routing.MessageSources;
 import dev.parley.jms.routing.QueueResolver;
 import dev.parley.jms.routing.SendRouter;
 import dev.parley.jms.routing.SubscriptionRegistry;
+import dev.parley.jms.support.JmsHost;
+import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.broker.BrokerParts;
 import dev.parley.runtime.broker.MailboxUsers;
 import dev.parley.runtime.session.BrokerConnection;
@@ -22,6 +24,7 @@ import dev.parley.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -101,7 +104,8 @@ final class SimulatedBroker {
         engine = new Engine(
                 stores.apply(SqliteStore.open(directory)), clock, ids, limits, new KeyFile(directory.resolve("key")));
         branches = BrokerParts.branches(engine);
-        QueueResolver queues = new QueueResolver(engine.catalogs(), () -> Caller.OWNER, true);
+        QueueResolver queues =
+                new QueueResolver(engine.catalogs(), () -> Caller.OWNER, JmsOptions.resolve(Map.of()), JmsHost.NONE);
         holds = new SubscriptionRegistry(engine.catalogs(), engine.mailboxes(), new MailboxUsers(), () -> Caller.OWNER);
         sends = new SendRouter(engine.catalogs(), queues);
         sources = new MessageSources(

@@ -50,8 +50,7 @@ public class JmsConnection extends AbstractConnection {
         this.caller = caller;
         this.domain = domain;
         config.broker().requireOpen();
-        JmsBroker.Routing routing =
-                config.broker().routingFor(caller, config.options().autoCreate());
+        JmsBroker.Routing routing = config.broker().routingFor(caller, config.options());
         registry = routing.subscriptions();
         sends = routing.sends();
         sources = routing.sources();
@@ -60,14 +59,6 @@ public class JmsConnection extends AbstractConnection {
         clientId = configured;
         // A server's factory gives the same client id to every connection of its pool, so none of them reserves it.
         clientIdRegistration = configured == null || config.managed() ? null : registry.clientId(configured);
-    }
-
-    public static int checkedMode(int mode) throws JMSException {
-        if (!isMode(mode)) {
-            throw new JMSException("The session mode is " + mode
-                    + ". Give SESSION_TRANSACTED, AUTO_ACKNOWLEDGE, CLIENT_ACKNOWLEDGE or DUPS_OK_ACKNOWLEDGE.");
-        }
-        return mode;
     }
 
     @Override
@@ -82,17 +73,17 @@ public class JmsConnection extends AbstractConnection {
 
     @Override
     public final JmsSession createSession(boolean transacted, int mode) throws JMSException {
-        return open(domain, modeOf(transacted, mode));
+        return open(domain, SessionModes.of(transacted, mode));
     }
 
     @Override
     public final QueueSession createQueueSession(boolean transacted, int mode) throws JMSException {
-        return open(MessagingDomain.QUEUES, modeOf(transacted, mode));
+        return open(MessagingDomain.QUEUES, SessionModes.of(transacted, mode));
     }
 
     @Override
     public final TopicSession createTopicSession(boolean transacted, int mode) throws JMSException {
-        return open(MessagingDomain.TOPICS, modeOf(transacted, mode));
+        return open(MessagingDomain.TOPICS, SessionModes.of(transacted, mode));
     }
 
     @Override
@@ -280,23 +271,7 @@ public class JmsConnection extends AbstractConnection {
     }
 
     private JmsSession open(MessagingDomain of, int mode) throws JMSException {
-        // In a container an invalid mode is not an error, since a JTA transaction overrides the mode anyway.
-        return register(() -> {
-            int checked = config.managed() && !isMode(mode) ? Session.AUTO_ACKNOWLEDGE : checkedMode(mode);
-            return new JmsSession(this, of, config.connections().get(), checked);
-        });
-    }
-
-    private static boolean isMode(int mode) {
-        return mode >= Session.SESSION_TRANSACTED && mode <= Session.DUPS_OK_ACKNOWLEDGE;
-    }
-
-    /** Many applications pass (false, 0), and mean AUTO_ACKNOWLEDGE. */
-    private static int modeOf(boolean transacted, int mode) {
-        if (transacted) {
-            return Session.SESSION_TRANSACTED;
-        }
-        return mode == Session.SESSION_TRANSACTED ? Session.AUTO_ACKNOWLEDGE : mode;
+        return register(() -> new JmsSession(this, of, config.connections().get(), SessionModes.checked(mode, config)));
     }
 
     private static void closeQuietly(JmsSession session) {

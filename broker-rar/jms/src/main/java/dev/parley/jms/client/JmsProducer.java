@@ -3,6 +3,7 @@ package dev.parley.jms.client;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.Destinations;
+import dev.parley.jms.message.ArtemisProperties;
 import dev.parley.jms.message.MessageEncoder;
 import dev.parley.jms.message.SendHeaders;
 import dev.parley.jms.support.JmsErrors;
@@ -157,13 +158,14 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
         DestinationAddress address = DestinationAddress.of(to);
         JmsConnection connection = session.connection();
         long now = connection.broker().currentTimeMillis();
+        long delay = getDeliveryDelay() > 0 ? getDeliveryDelay() : ArtemisProperties.delayOf(message, now);
         SendHeaders headers = new SendHeaders(
                 to,
                 connection.broker().newMessageHandle(),
                 checkedMode(mode),
                 checkedPriority(priority),
                 now,
-                after(now, getDeliveryDelay()),
+                after(now, delay),
                 timeToLive <= 0 ? 0 : after(now, timeToLive));
         headers.applyTo(message);
         Optional<UUID> opened = JmsErrors.checked(() -> session.transaction()
@@ -200,7 +202,7 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
 
     private CompletionListener checked(@Nullable CompletionListener listener) throws JMSException {
         requireOpen();
-        session.connection().config().requireUnrestricted("An asynchronous send");
+
         if (listener == null) {
             throw new IllegalArgumentException(
                     "The CompletionListener is null. Give one, or use the send that takes none.");

@@ -51,7 +51,10 @@ public class JmsSession extends SessionConsumers {
         transaction =
                 new SessionTransaction(connection.broker().transactions(), connection.caller(), brokerConnection, mode);
         receiveContext = new ReceiveContext(
-                new AllowedClasses(connection.config().options().allowedClasses(), null),
+                new AllowedClasses(
+                        connection.config().options().allowedClasses(),
+                        null,
+                        connection.broker().host()),
                 this::acknowledge,
                 connection.broker().destinations().ownedBy(connection.temporaries()));
         dispatcher = new ListenerDispatcher(connection, transaction);

@@ -31,6 +31,10 @@ public final class JmsXAConnection extends JmsConnection implements XAQueueConne
     }
 
     private JmsXASession openXA(MessagingDomain of) throws JMSException {
-        return register(() -> new JmsXASession(this, of, config().broker().connect()));
+        return register(() -> new JmsXASession(
+                this,
+                of,
+                config().broker().connect().ignoringJta(),
+                config().connections().get()));
     }
 }

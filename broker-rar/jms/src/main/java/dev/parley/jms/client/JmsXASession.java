@@ -9,13 +9,16 @@ import jakarta.jms.XAQueueSession;
 import jakarta.jms.XATopicSession;
 import javax.transaction.xa.XAResource;
 
-/** A session that a plain Java program enlists with its transaction manager. Outside a branch, each call commits on its own. */
+/**
+ * A session that can be enlisted with a transaction manager. In a container it joins the thread's JTA transaction whether
+ * or not it has been enlisted by hand. Outside a transaction, each call commits on its own.
+ */
 public final class JmsXASession extends JmsSession implements XAQueueSession, XATopicSession {
     private final XAResource resource;
 
-    JmsXASession(JmsConnection connection, MessagingDomain domain, BrokerConnection brokerConnection) {
-        super(connection, domain, ConnectionSupplier.to(brokerConnection), AUTO_ACKNOWLEDGE);
-        resource = brokerConnection.xaResource();
+    JmsXASession(JmsConnection connection, MessagingDomain domain, BrokerConnection own, ConnectionSupplier ordinary) {
+        super(connection, domain, () -> ordinary.get().transaction() != null ? ordinary.get() : own, AUTO_ACKNOWLEDGE);
+        resource = own.xaResource();
     }
 
     @Override

@@ -86,9 +86,14 @@ final class ListenerDispatcher {
     }
 
     private void run() {
+        // The thread has inherited this loader from the one that set the listener.
+        ClassLoader application = Thread.currentThread().getContextClassLoader();
         while (true) {
             try {
                 settle();
+                if (application != null && connection.broker().host().isUndeployed(application)) {
+                    closeLeaked(application);
+                }
                 if (!keepRunning()) {
                     return;
                 }
@@ -98,6 +103,17 @@ final class ListenerDispatcher {
             } catch (OutOfMemoryError e) {
                 sleep();
             }
+        }
+    }
+
+    private void closeLeaked(ClassLoader application) {
+        LOG.warn(
+                "{} has been undeployed and left a JMS connection with a listener open, which is now closed. Close it when the application stops.",
+                application.getName());
+        try {
+            connection.close();
+        } catch (JMSException e) {
+            connection.report(e);
         }
     }
 

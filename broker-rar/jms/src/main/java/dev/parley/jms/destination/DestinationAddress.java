@@ -73,6 +73,11 @@ public record DestinationAddress(
         return kind == Kind.TOPIC || kind == Kind.TEMPORARY_TOPIC;
     }
 
+    /** Whether it is a service or a topic that is given by its name alone. */
+    public boolean isPlain() {
+        return kind == Kind.SERVICE || kind == Kind.TOPIC;
+    }
+
     public boolean isTemporary() {
         return kind == Kind.TEMPORARY_QUEUE || kind == Kind.TEMPORARY_TOPIC;
     }

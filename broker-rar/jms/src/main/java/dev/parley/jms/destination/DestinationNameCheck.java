@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.request.NewDialog;
+import dev.parley.jms.support.JmsOptions;
 import jakarta.jms.InvalidDestinationException;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -28,42 +30,55 @@ public final class DestinationNameCheck {
 
     private static final Pattern OUTER_SPACE = Pattern.compile("\\A" + SPACE + "|" + SPACE + "\\z");
 
+    private static final String QUEUE_OPTIONS =
+            "The options are " + new TreeSet<>(DestinationAddress.OPTIONS) + ", spelt exactly so, as name=value.";
+
     private DestinationNameCheck() {}
 
-    public static void refuse(DestinationAddress address, Catalogs catalogs) throws InvalidDestinationException {
-        switch (address.kind()) {
-            case SERVICE -> refuseQueue(address.name(), catalogs);
-            case NEW_DIALOG ->
-                refuseQueue(requireNonNull(requireNonNull(address.opening()).from()), catalogs);
-            case TOPIC ->
-                refuse(
-                        address.name(),
-                        catalogs,
-                        catalog -> !catalog.mailboxes()
-                                .subscriptionsTo(address.name())
-                                .isEmpty(),
-                        "A topic takes no options.");
-            default -> {}
-        }
-    }
-
-    private static void refuseQueue(String name, Catalogs catalogs) throws InvalidDestinationException {
-        refuse(
-                name,
-                catalogs,
-                catalog -> catalog.services().find(name).isPresent(),
-                "The options are " + new TreeSet<>(DestinationAddress.OPTIONS) + ", spelt exactly so, as name=value.");
-    }
-
-    private static void refuse(String name, Catalogs catalogs, Predicate<Catalog> exists, String options)
+    /** Returns the address that is meant. */
+    public static DestinationAddress resolve(
+            DestinationAddress given, Catalogs catalogs, JmsOptions options, boolean sending)
             throws InvalidDestinationException {
-        Optional<String> mistake = mistakeIn(name, options);
-        if (mistake.isPresent() && !exists.test(catalogs.current()) && !exists.test(catalogs.latest())) {
-            throw new InvalidDestinationException("'" + name + "' is no destination. " + mistake.get());
-        }
+        return resolve(given, address -> exists(address, catalogs), options, sending);
     }
 
-    private static Optional<String> mistakeIn(String name, String options) {
+    /** As {@link #resolve}, for a name that is being defined, when the store may not be open. */
+    public static DestinationAddress resolveNew(DestinationAddress given, JmsOptions options)
+            throws InvalidDestinationException {
+        return resolve(given, address -> false, options, false);
+    }
+
+    /** Whether the service exists, or the topic has a subscription. */
+    public static boolean exists(DestinationAddress address, Catalogs catalogs) {
+        Predicate<Catalog> has = catalog -> address.isTopic()
+                ? !catalog.mailboxes().subscriptionsTo(address.name()).isEmpty()
+                : catalog.services().find(address.name()).isPresent();
+        return has.test(catalogs.current()) || has.test(catalogs.latest());
+    }
+
+    private static DestinationAddress resolve(
+            DestinationAddress given, Predicate<DestinationAddress> exists, JmsOptions options, boolean sending)
+            throws InvalidDestinationException {
+        DestinationAddress bare = options.literalNames() ? given : ArtemisNames.withoutPrefix(given);
+        DestinationAddress meant = bare.equals(given) || exists.test(given) ? given : bare;
+        NewDialog opening = meant.opening();
+        // A dialog's target may be on another broker, so only the service that it comes from is checked.
+        DestinationAddress local = opening == null
+                ? meant
+                : new DestinationAddress(DestinationAddress.Kind.SERVICE, requireNonNull(opening.from()), null, false);
+        if (local.isPlain()) {
+            Optional<String> mistake = mistakeIn(local)
+                    .or(() -> options.literalNames() ? Optional.empty() : ArtemisNames.lackedFeature(local, sending));
+            if (mistake.isPresent() && !exists.test(local)) {
+                throw new InvalidDestinationException("'" + local.name() + "' is no destination. " + mistake.get());
+            }
+        }
+        return meant;
+    }
+
+    private static Optional<String> mistakeIn(DestinationAddress address) {
+        String name = address.name();
+        String options = address.isTopic() ? "A topic takes no options." : QUEUE_OPTIONS;
         if (OPTION.matcher(name).find()) {
             return Optional.of("What follows the '?' is no known option. " + options);
         }

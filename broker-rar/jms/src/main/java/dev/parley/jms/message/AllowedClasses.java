@@ -1,6 +1,7 @@
 package dev.parley.jms.message;
 
 import dev.parley.jms.support.JmsErrors;
+import dev.parley.jms.support.JmsHost;
 import jakarta.jms.MessageFormatException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -16,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Deserialises the body of an ObjectMessage, refusing any class that is not listed.
  *
- * @param names classes, and packages with all below them; {@code *} allows everything
+ * @param names classes, and packages with all below them; {@code *} allows everything. With none, the classes that the host counts as the
+ *     application's own are allowed
  * @param loader the application's; null for the reading thread's
  */
-public record AllowedClasses(List<String> names, @Nullable ClassLoader loader) {
+public record AllowedClasses(List<String> names, @Nullable ClassLoader loader, JmsHost host) {
+
     /** For an object that the application has put into the message itself. */
     static final AllowedClasses ANY = new AllowedClasses(List.of("*"), null);
 
@@ -34,12 +37,21 @@ public record AllowedClasses(List<String> names, @Nullable ClassLoader loader) {
                     + "|EnumMap|(Regular|Jumbo)?EnumSet|Map|Arrays|Collections|CollSer|ImmutableCollections|BitSet|Date|UUID|Locale|Currency)(\\$\\w+)?"
                     + "|java\\.io\\.Serializable|java\\.lang\\.Comparable");
 
+    /** What an application's exception consists of, beside its own class. */
+    private static final Pattern JDK_EXCEPTIONS =
+            Pattern.compile("java\\.lang\\.(Throwable|StackTraceElement|\\w*Exception)|java\\.io\\.IOException");
+
+    public AllowedClasses(List<String> names, @Nullable ClassLoader loader) {
+        this(names, loader, JmsHost.NONE);
+    }
+
     Serializable read(byte[] body) throws MessageFormatException {
+        ClassLoader application =
+                loader != null ? loader : Thread.currentThread().getContextClassLoader();
         List<String> refused = new ArrayList<>();
-        ObjectInputFilter own = info -> checkInput(info, body.length, refused);
+        ObjectInputFilter own = info -> checkInput(info, body.length, application, refused);
         ObjectInputFilter jvmWide = ObjectInputFilter.Config.getSerialFilter();
-        try (ObjectInputStream in = new ApplicationStream(
-                body, loader != null ? loader : Thread.currentThread().getContextClassLoader())) {
+        try (ObjectInputStream in = new ApplicationStream(body, application)) {
             in.setObjectInputFilter(jvmWide == null ? own : ObjectInputFilter.merge(own, jvmWide));
             return (Serializable) in.readObject();
         } catch (IOException | ClassNotFoundException | RuntimeException e) {
@@ -50,7 +62,8 @@ public record AllowedClasses(List<String> names, @Nullable ClassLoader loader) {
         }
     }
 
-    private ObjectInputFilter.Status checkInput(ObjectInputFilter.FilterInfo info, int size, List<String> refused) {
+    private ObjectInputFilter.Status checkInput(
+            ObjectInputFilter.FilterInfo info, int size, @Nullable ClassLoader application, List<String> refused) {
         Class<?> type = info.serialClass();
         while (type != null && type.isArray()) {
             type = type.getComponentType();
@@ -60,11 +73,22 @@ public record AllowedClasses(List<String> names, @Nullable ClassLoader loader) {
         } else if (info.depth() > MAX_DEPTH || info.arrayLength() > SLOTS_PER_BYTE * size) {
             refused.add(
                     "it is nested more than " + MAX_DEPTH + " deep, or claims an array far longer than the message.");
-        } else if (type != null && !type.isPrimitive() && !allows(type.getName())) {
+        } else if (type != null
+                && !type.isPrimitive()
+                && !allows(type.getName())
+                && !isAllowedByDefault(type, application)) {
             refused.add("class " + type.getName()
                     + " is not allowed. If you trust it, add it or its package to the option 'allowedClasses'.");
         }
         return refused.isEmpty() ? ObjectInputFilter.Status.UNDECIDED : ObjectInputFilter.Status.REJECTED;
+    }
+
+    private boolean isAllowedByDefault(Class<?> type, @Nullable ClassLoader application) {
+        return names.isEmpty()
+                && application != null
+                && host.isApplication(application)
+                && (host.isApplicationClass(application, type)
+                        || JDK_EXCEPTIONS.matcher(type.getName()).matches());
     }
 
     private boolean allows(String type) {

@@ -136,6 +136,7 @@ public class JmsMessage extends HeaderFields {
     @Override
     public final void setObjectProperty(String name, @Nullable Object value) throws JMSException {
         TypeConversions.name(name);
+        ArtemisProperties.refuseStream(name);
         if (propertiesReadOnly) {
             throw new MessageNotWriteableException(
                     "Property '" + name + "' cannot be set on a received message. Call clearProperties() first.");

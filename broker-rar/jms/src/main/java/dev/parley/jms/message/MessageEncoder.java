@@ -35,7 +35,8 @@ public final class MessageEncoder {
                 outgoing = outgoing.withHeader(header.getKey(), value);
             }
         }
-        String key = message.getStringProperty(JmsHeaders.DEDUPLICATION_KEY);
+        String own = message.getStringProperty(JmsHeaders.DEDUPLICATION_KEY);
+        String key = own != null ? own : ArtemisProperties.deduplicationKeyOf(message);
         return key == null ? outgoing : outgoing.withDeduplicationKey(key);
     }
 
@@ -80,6 +81,7 @@ public final class MessageEncoder {
                 headers.put(name, message.getObjectProperty(name));
             }
         }
+        ArtemisProperties.translate(headers);
         return headers;
     }
 

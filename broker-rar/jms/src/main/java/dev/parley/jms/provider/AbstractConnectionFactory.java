@@ -7,6 +7,7 @@ import dev.parley.engine.security.Credentials;
 import dev.parley.jms.client.ConnectionConfig;
 import dev.parley.jms.client.JmsConnection;
 import dev.parley.jms.client.MessagingDomain;
+import dev.parley.jms.client.SessionModes;
 import dev.parley.jms.simplified.JmsContext;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Connection;
@@ -80,9 +81,11 @@ public abstract class AbstractConnectionFactory implements QueueConnectionFactor
     public final JMSContext createContext(@Nullable String user, @Nullable String password, int mode) {
         return JmsErrors.unchecked(() -> JmsErrors.checked(() -> {
             ConnectionConfig config = config();
+            int checked = SessionModes.checked(mode, config);
             // In a container a context may neither commit nor acknowledge, so those modes are replaced.
-            int inContainer = mode == JMSContext.DUPS_OK_ACKNOWLEDGE ? mode : JMSContext.AUTO_ACKNOWLEDGE;
-            int effective = config.managed() ? inContainer : JmsConnection.checkedMode(mode);
+            int effective = config.managed() && checked != JMSContext.DUPS_OK_ACKNOWLEDGE
+                    ? JMSContext.AUTO_ACKNOWLEDGE
+                    : checked;
             return new JmsContext(
                     new JmsConnection(config, signOn(config, user, password), MessagingDomain.BOTH), effective);
         }));
@@ -97,6 +100,9 @@ public abstract class AbstractConnectionFactory implements QueueConnectionFactor
             credentials = user == null || user.isEmpty()
                     ? config.options().login()
                     : new Credentials(user, requireNonNullElse(password, ""));
+            if (credentials != null && config.broker().host().hasSubsystem()) {
+                credentials = config.broker().unlessForeign(credentials);
+            }
         }
         return config.broker().signOn(credentials);
     }

@@ -14,7 +14,7 @@ import jakarta.jms.XATopicConnection;
 import jakarta.jms.XATopicConnectionFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the methods of the three XA connection factories, for a program that does its own enlisting. */
+/** Adds the methods of the three XA connection factories. */
 public abstract class AbstractXAConnectionFactory extends AbstractConnectionFactory
         implements XAQueueConnectionFactory, XATopicConnectionFactory {
     @Override

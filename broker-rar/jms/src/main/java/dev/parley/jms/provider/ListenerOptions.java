@@ -102,10 +102,15 @@ public record ListenerOptions(DestinationAddress address, Selector selector, Sub
     /** Reads a property that has two valid values. Returns false for the default, and true for the other. */
     private static boolean isOtherChoice(NamedValues values, String name, String byDefault, String other) {
         String value = values.text(name).orElse(byDefault).strip();
-        if (!value.equalsIgnoreCase(byDefault) && !value.equalsIgnoreCase(other)) {
+        if (!isSpelling(value, byDefault) && !isSpelling(value, other)) {
             throw values.wrong(name, "is '%s'. Give %s or %s".formatted(value, byDefault, other));
         }
-        return value.equalsIgnoreCase(other);
+        return isSpelling(value, other);
+    }
+
+    /** Artemis also takes a constant's name, such as AUTO_ACKNOWLEDGE for Auto-acknowledge. */
+    private static boolean isSpelling(String value, String choice) {
+        return value.replaceAll("[-_]", "").equalsIgnoreCase(choice.replace("-", ""));
     }
 
     private static BrokerException refusal(NamedValues values, String name, JMSException cause) {

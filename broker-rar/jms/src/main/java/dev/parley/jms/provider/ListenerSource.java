@@ -2,6 +2,7 @@ package dev.parley.jms.provider;
 
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Caller;
+import dev.parley.engine.security.Credentials;
 import dev.parley.jms.client.ListenerScope;
 import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.ReceiveContext;
@@ -14,6 +15,7 @@ import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.GroupDelivery;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,15 +26,32 @@ public final class ListenerSource implements AutoCloseable {
     private final MessageSource source;
     private final ReceiveContext receiveContext;
 
-    /** Creates the queue or the subscription if need be. The loader is the application's, for an ObjectMessage. */
+    /** As the other constructor, with no login. */
     public ListenerSource(JmsBroker broker, ListenerOptions listener, JmsOptions options, @Nullable ClassLoader loader)
             throws JMSException {
-        MessageSources sources =
-                broker.routingFor(() -> Caller.OWNER, options.autoCreate()).sources();
+        this(broker, listener, options, loader, null);
+    }
+
+    /**
+     * Creates the queue or the subscription if need be.
+     *
+     * @param loader the application's, for an ObjectMessage
+     * @param login whose right to receive or subscribe is checked. The queue still decides whom the deliveries run as
+     */
+    public ListenerSource(
+            JmsBroker broker,
+            ListenerOptions listener,
+            JmsOptions options,
+            @Nullable ClassLoader loader,
+            @Nullable Credentials login)
+            throws JMSException {
+        Credentials known = login == null ? null : broker.unlessForeign(login);
+        Supplier<Caller> caller = known == null ? () -> Caller.OWNER : JmsErrors.checked(() -> broker.signOn(known));
+        MessageSources sources = broker.routingFor(caller, options).sources();
         source =
                 JmsErrors.checked(() -> sources.open(listener.address(), listener.selector(), listener.subscription()));
         receiveContext = new ReceiveContext(
-                new AllowedClasses(options.allowedClasses(), loader), () -> {}, broker.destinations());
+                new AllowedClasses(options.allowedClasses(), loader, broker.host()), () -> {}, broker.destinations());
     }
 
     public ReceiveSource source() {

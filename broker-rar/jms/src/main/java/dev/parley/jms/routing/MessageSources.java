@@ -7,7 +7,6 @@ import dev.parley.engine.selector.Selector;
 import dev.parley.engine.subscription.Mailboxes;
 import dev.parley.engine.transaction.Browser;
 import dev.parley.jms.destination.DestinationAddress;
-import dev.parley.jms.destination.DestinationNameCheck;
 import dev.parley.jms.message.MessageDecoder;
 import dev.parley.jms.message.ReceiveContext;
 import jakarta.jms.InvalidDestinationException;
@@ -47,9 +46,9 @@ public final class MessageSources {
      * Opens a consumer's source. The subscription is used only for a topic, where the selector is applied at
      * publication.
      */
-    public MessageSource open(DestinationAddress address, Selector selector, Subscription subscription)
+    public MessageSource open(DestinationAddress given, Selector selector, Subscription subscription)
             throws JMSException {
-        DestinationNameCheck.refuse(address, catalogs);
+        DestinationAddress address = queues.resolve(given, false);
         ConsumerFilter filter =
                 new ConsumerFilter(clock, address.isTopic() ? Selector.ALL : selector, address.systemMessages());
         queues.ensureDeadLetterQueue();
@@ -72,9 +71,9 @@ public final class MessageSources {
     }
 
     /** Each iteration reads the queue afresh. */
-    public Iterable<Message> browse(DestinationAddress address, Selector selector, ReceiveContext receiveContext)
+    public Iterable<Message> browse(DestinationAddress given, Selector selector, ReceiveContext receiveContext)
             throws JMSException {
-        DestinationNameCheck.refuse(address, catalogs);
+        DestinationAddress address = queues.resolve(given, false);
         ConsumerFilter filter = new ConsumerFilter(clock, selector, address.systemMessages());
         ReceiveSource source = queues.source(address, filter);
         queues.authorizer().reads(source);

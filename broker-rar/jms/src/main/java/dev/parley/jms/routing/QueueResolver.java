@@ -3,6 +3,7 @@ package dev.parley.jms.routing;
 import dev.parley.BrokerException;
 import dev.parley.engine.catalog.Catalog;
 import dev.parley.engine.catalog.edit.Draft;
+import dev.parley.engine.catalog.name.DefinitionLimits;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.PoisonHandling;
@@ -13,7 +14,10 @@ import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Authorizer;
 import dev.parley.engine.security.Caller;
 import dev.parley.jms.destination.DestinationAddress;
+import dev.parley.jms.destination.DestinationNameCheck;
 import dev.parley.jms.support.JmsErrors;
+import dev.parley.jms.support.JmsHost;
+import dev.parley.jms.support.JmsOptions;
 import jakarta.jms.InvalidDestinationException;
 import java.util.List;
 import java.util.Optional;
@@ -28,12 +32,19 @@ public final class QueueResolver {
 
     private final Catalogs catalogs;
     private final Supplier<Caller> caller;
-    private final boolean autoCreate;
+    private final JmsOptions options;
+    private final JmsHost host;
 
-    public QueueResolver(Catalogs catalogs, Supplier<Caller> caller, boolean autoCreate) {
+    public QueueResolver(Catalogs catalogs, Supplier<Caller> caller, JmsOptions options, JmsHost host) {
         this.caller = caller;
         this.catalogs = catalogs;
-        this.autoCreate = autoCreate;
+        this.options = options;
+        this.host = host;
+    }
+
+    /** @throws BrokerException if no queue can be created for this name */
+    public static void requireCreatable(String name) {
+        DefinitionLimits.queueName(queueFor(name));
     }
 
     /** The id of a service, or of the mailbox of a temporary destination. */
@@ -46,6 +57,11 @@ public final class QueueResolver {
                 .orElseThrow(() -> new InvalidDestinationException(
                         "'" + name + "' has been deleted, or the connection that made it has closed."))
                 .id();
+    }
+
+    /** The address that a sender or a consumer means. One that looks like a mistake is refused. */
+    DestinationAddress resolve(DestinationAddress given, boolean sending) throws InvalidDestinationException {
+        return DestinationNameCheck.resolve(given, catalogs, options, sending);
     }
 
     Authorizer authorizer() {
@@ -80,13 +96,14 @@ public final class QueueResolver {
             return known.get();
         }
         String hint = catalogs.current().services().spellingHint(name);
-        if (!autoCreate || !hint.isEmpty()) {
-            throw new InvalidDestinationException("There is no service '" + name + "'."
-                    + (hint.isEmpty()
-                            ? " Create one that accepts the contract DEFAULT, or turn the option 'autoCreate' on."
-                            : hint));
+        if (!isCreatedOnUse(name) || !hint.isEmpty()) {
+            throw new InvalidDestinationException(
+                    "There is no service '" + name + "'." + (hint.isEmpty() ? howToDefine(name) : hint));
         }
-        authorizer().administers("create JMS queue '" + name + "', which does not exist");
+        // Whoever declared the queue has decided that it exists, so its first user need not be an administrator.
+        if (!host.declaresQueue(name)) {
+            authorizer().administers("create JMS queue '" + name + "', which does not exist");
+        }
         try {
             return catalogs.edit(draft -> create(draft, name))
                     .services()
@@ -97,15 +114,26 @@ public final class QueueResolver {
         }
     }
 
-    /** Creates the dead-letter queue if autoCreate is on. Without that queue, the engine sets poison messages aside. */
+    /** Creates the dead-letter queue if it may be created. Without that queue, the engine sets poison messages aside. */
     void ensureDeadLetterQueue() {
-        if (autoCreate
+        if (isCreatedOnUse(PoisonHandling.DEAD_LETTERS)
                 && catalogs.current()
                         .services()
                         .find(PoisonHandling.DEAD_LETTERS)
                         .isEmpty()) {
             catalogs.edit(QueueResolver::createDeadLetters);
         }
+    }
+
+    private boolean isCreatedOnUse(String name) {
+        return options.autoCreate() || host.declaresQueue(name);
+    }
+
+    private String howToDefine(String name) {
+        return host.hasSubsystem()
+                ? " Correct the name, or define the queue: with /subsystem=parley/jms-queue=%1$s:add(entries=[java:/jms/queue/%1$s]), a @JMSDestinationDefinition or a *-jms.xml."
+                        .formatted(name)
+                : " Create one that accepts the contract DEFAULT, or turn the option 'autoCreate' on.";
     }
 
     private <T> Optional<T> lookUp(Function<Catalog, Optional<T>> search) {

@@ -17,7 +17,7 @@ import dev.parley.engine.selector.Selector;
 import dev.parley.engine.trace.TracedDestination;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.jms.destination.DestinationAddress;
-import dev.parley.jms.destination.DestinationNameCheck;
+import dev.parley.jms.message.ArtemisProperties;
 import dev.parley.jms.message.MessageEncoder;
 import dev.parley.jms.message.SendHeaders;
 import jakarta.jms.InvalidDestinationException;
@@ -47,9 +47,9 @@ public final class SendRouter {
         this.queues = queues;
     }
 
-    /** Refuses a destination that nothing can be sent to. */
-    public void check(DestinationAddress address) throws InvalidDestinationException {
-        DestinationNameCheck.refuse(address, catalogs);
+    /** Refuses a destination that nothing can be sent to, and returns the address that is meant. */
+    public DestinationAddress check(DestinationAddress given) throws InvalidDestinationException {
+        DestinationAddress address = queues.resolve(given, true);
         switch (address.kind()) {
             case SERVICE, TEMPORARY_QUEUE, TEMPORARY_TOPIC ->
                 queues.authorizer().sendsTo(queues.idOf(address));
@@ -61,17 +61,19 @@ public final class SendRouter {
             case TOPIC -> queues.authorizer().publishes(address.name());
             case DIALOG -> {}
         }
+        return address;
     }
 
     /**
      * {@code publisher} holds the names of the sending connection. A noLocal subscription that excludes one of them
      * does not get the message.
      */
-    public PreparedSend prepare(DestinationAddress address, Message message, SendHeaders headers, Set<String> publisher)
+    public PreparedSend prepare(DestinationAddress given, Message message, SendHeaders headers, Set<String> publisher)
             throws JMSException {
-        check(address);
+        DestinationAddress address = check(given);
         OutgoingMessage outgoing = headers.addTo(MessageEncoder.of(message));
         if (address.kind() == DestinationAddress.Kind.DIALOG || address.kind() == DestinationAddress.Kind.NEW_DIALOG) {
+            ArtemisProperties.requireFitForDialog(message);
             return new DialogSend(catalogs, address, message, outgoing);
         }
         TracedDestination to = new TracedDestination(address.name(), address.isTemporary());

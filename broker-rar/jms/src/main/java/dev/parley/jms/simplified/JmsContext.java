@@ -4,6 +4,7 @@ import dev.parley.engine.poison.HeapReserve;
 import dev.parley.jms.client.JmsConnection;
 import dev.parley.jms.client.JmsConsumer;
 import dev.parley.jms.client.JmsSession;
+import dev.parley.jms.client.SessionModes;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.ConnectionMetaData;
@@ -55,7 +56,7 @@ public class JmsContext implements JMSContext {
     public JMSContext createContext(int sessionMode) {
         return JmsErrors.unchecked(() -> {
             connection().config().requireUnrestricted("JMSContext.createContext");
-            return new JmsContext(connection, openContexts, JmsConnection.checkedMode(sessionMode));
+            return new JmsContext(connection, openContexts, SessionModes.checked(sessionMode, connection.config()));
         });
     }
 

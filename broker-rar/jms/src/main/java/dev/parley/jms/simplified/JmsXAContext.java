@@ -9,7 +9,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.XAJMSContext;
 import javax.transaction.xa.XAResource;
 
-/** A context that a plain Java program enlists with its transaction manager. */
+/** A context that can be enlisted with a transaction manager. */
 public final class JmsXAContext extends JmsContext implements XAJMSContext {
     private final JmsXAConnection connection;
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param allowedClasses the classes and packages that an ObjectMessage may hold, beside the JDK's value types
  * @param lenient whether a server's connections may do what the specification bars there
+ * @param literalNames whether a name that is special to Artemis, such as a wildcard, is an ordinary name
  * @param login what a connection that gives none signs on with
  */
 public record JmsOptions(
@@ -21,9 +22,10 @@ public record JmsOptions(
         List<String> allowedClasses,
         @Nullable String clientId,
         boolean lenient,
+        boolean literalNames,
         @Nullable Credentials login) {
     public static final Set<String> NAMES =
-            Set.of("autoCreate", "allowedClasses", "clientId", "lenient", "jmsUser", "jmsPassword");
+            Set.of("autoCreate", "allowedClasses", "clientId", "lenient", "literalNames", "jmsUser", "jmsPassword");
 
     /** Takes each option from {@code given}, else from the system properties, else from the environment. */
     @SuppressWarnings("NullAway") // On Java 17 NullAway cannot see that another module's type argument is nullable.
@@ -31,15 +33,24 @@ public record JmsOptions(
         NamedValues values = new NamedValues("JMS option", NAMES, given).orElse(Settings::fromOutside);
         return new JmsOptions(
                 values.flag("autoCreate", true),
-                values.text("allowedClasses").stream()
-                        .flatMap(Pattern.compile("[,\\s]+")::splitAsStream)
-                        .filter(name -> !name.isEmpty())
-                        .toList(),
+                classNames(values.text("allowedClasses").orElse("")),
                 values.text("clientId").orElse(null),
                 values.flag("lenient", false),
+                values.flag("literalNames", false),
                 values.text("jmsUser")
                         .map(user ->
                                 new Credentials(user, values.text("jmsPassword").orElse("")))
                         .orElse(null));
+    }
+
+    public JmsOptions withAllowedClasses(String list) {
+        return new JmsOptions(autoCreate, classNames(list), clientId, lenient, literalNames, login);
+    }
+
+    private static List<String> classNames(String list) {
+        return Pattern.compile("[,\\s]+")
+                .splitAsStream(list)
+                .filter(name -> !name.isEmpty())
+                .toList();
     }
 }

@@ -12,10 +12,12 @@ import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.ReceiveContext;
 import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.routing.Subscription;
+import dev.parley.jms.support.JmsOptions;
 import dev.parley.testing.broker.BrokerTest;
 import jakarta.jms.JMSException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,7 +33,7 @@ class WatchedSourceTest extends BrokerTest {
     void watch() throws JMSException {
         JmsBroker jms = new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new);
         watched = new WatchedSource(
-                jms.routingFor(() -> Caller.OWNER, false)
+                jms.routingFor(() -> Caller.OWNER, JmsOptions.resolve(Map.of("autoCreate", "false")))
                         .sources()
                         .open(
                                 DestinationAddress.of(new ParleyQueue("Server")),

@@ -46,6 +46,11 @@ public final class BrokerConnection {
         return sharesDatasource ? this : new BrokerConnection(context, branches, jta, false);
     }
 
+    /** A connection that ignores the thread's JTA transaction, even on a shared datasource. */
+    public BrokerConnection ignoringJta() {
+        return new BrokerConnection(context, branches, null, false);
+    }
+
     public SessionContext context() {
         return context;
     }
