@@ -167,6 +167,10 @@
           <config-property-name>lenient</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
         </config-property>
+        <config-property>
+          <config-property-name>literalNames</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
         <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>dev.parley.adapter.JmsConnectionFactory</connectionfactory-impl-class>
         <connection-interface>java.lang.AutoCloseable</connection-interface>

@@ -1,11 +1,6 @@
 package dev.parley.adapter;
 
 import dev.parley.BrokerException;
-import dev.parley.adapter.broker.SubsystemSettings;
-import dev.parley.adapter.inbound.AbstractActivationSpec;
-import dev.parley.jms.ParleyQueue;
-import dev.parley.jms.ParleyTopic;
-import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
 import dev.parley.jms.routing.JmsBroker;
@@ -13,7 +8,6 @@ import dev.parley.jms.selector.JmsSelectors;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.activation.Activation;
 import dev.parley.runtime.activation.ActivationOptions;
-import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.GroupDelivery;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -23,16 +17,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import javax.naming.InitialContext;
-import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The activation properties of a JMS {@link MessageListener}. */
-public final class JmsActivationSpec extends AbstractActivationSpec {
+public final class JmsActivationSpec extends JmsArtemisProperties {
 
-    private static final String DESTINATION = "destination";
-    private static final String DESTINATION_LOOKUP = "destinationLookup";
-    private static final String FACTORY_LOOKUP = "connectionFactoryLookup";
+    private static final Logger LOG = LoggerFactory.getLogger(JmsActivationSpec.class);
 
     public @Nullable String getDestination() {
         return properties.get("destination");
@@ -106,6 +98,11 @@ public final class JmsActivationSpec extends AbstractActivationSpec {
         set("clientId", value);
     }
 
+    /** Artemis's other spelling of {@code clientId}. */
+    public void setClientID(@Nullable String value) {
+        setClientId(value);
+    }
+
     public @Nullable String getShareSubscriptions() {
         return properties.get("shareSubscriptions");
     }
@@ -125,11 +122,12 @@ public final class JmsActivationSpec extends AbstractActivationSpec {
 
     @Override
     protected void check() {
+        refuseUnsupported();
         ActivationOptions.maxReaders(values());
         try {
             JmsSelectors.parse(getMessageSelector());
         } catch (JMSException e) {
-            throw refusal("messageSelector", "is refused.", e);
+            throw JmsLookups.refusal(values(), "messageSelector", "is refused.", e);
         }
     }
 
@@ -140,18 +138,28 @@ public final class JmsActivationSpec extends AbstractActivationSpec {
 
     @Override
     protected Starter starter(Class<?> bean) {
-        JmsOptions options = values().text(FACTORY_LOOKUP)
-                .map(name ->
-                        lookUp(FACTORY_LOOKUP, name, JmsConnectionFactory.class).options())
-                .orElseGet(() -> JmsOptions.resolve(SubsystemSettings.forJms(Map.of())));
-        Map<String, @Nullable Object> standard =
-                new HashMap<>(without(DESTINATION_LOOKUP, FACTORY_LOOKUP, "maxReaders"));
-        standard.putIfAbsent("clientId", options.clientId());
-        destination().ifPresent(found -> standard.put(DESTINATION, found));
-        ListenerOptions listener = ListenerOptions.parse(standard);
+        refuseUnsupported();
+        JmsLookups lookups = new JmsLookups(values());
+        JmsOptions inherited = lookups.options();
+        JmsOptions options = allowedClasses().map(inherited::withAllowedClasses).orElse(inherited);
+        Optional<Destination> bound = lookups.destination(usesJndi());
+        ListenerOptions named = listener(bound, options);
+        Optional<ListenerOptions> fallback = values().text(JmsLookups.DESTINATION)
+                .filter(name -> bound.isEmpty() && usesJndi())
+                .flatMap(lookups::byLastPart)
+                .map(last -> listener(Optional.of(last), options));
         int maxReaders = ActivationOptions.maxReaders(values());
+        if (asksForLocalTransaction()) {
+            LOG.warn(
+                    "{} sets 'useLocalTx', but Parley receives in the container's transaction if there is one. A delivery that is marked for rollback therefore comes again. Remove the property.",
+                    bean.getName());
+        }
         return (broker, endpoints) -> {
-            ListenerSource source = open(broker, listener, options, bean);
+            JmsBroker jms = JmsServer.INSTANCE.jmsOn(broker);
+            // What the store already holds under the whole name keeps its listener.
+            ListenerOptions listener =
+                    fallback.filter(unused -> !jms.holds(named.address())).orElse(named);
+            ListenerSource source = open(jms, listener, options, bean);
             Activation activation = broker.activate(
                     source.source(),
                     maxReaders,
@@ -165,53 +173,17 @@ public final class JmsActivationSpec extends AbstractActivationSpec {
         };
     }
 
-    /** Older beans give a JNDI name as their {@code destination}. Any other text there is the destination's own name. */
-    private Optional<Destination> destination() {
-        return values().text(DESTINATION_LOOKUP)
-                .map(name -> lookUpDestination(DESTINATION_LOOKUP, name))
-                .or(() -> values().text(DESTINATION)
-                        .filter(name -> name.startsWith("java:"))
-                        .map(name -> lookUpDestination(DESTINATION, name)));
+    private ListenerOptions listener(Optional<Destination> destination, JmsOptions options) {
+        Map<String, @Nullable Object> standard =
+                new HashMap<>(without(JmsLookups.DESTINATION_LOOKUP, JmsLookups.FACTORY_LOOKUP, "maxReaders"));
+        standard.putIfAbsent("clientId", options.clientId());
+        destination.ifPresent(found -> standard.put(JmsLookups.DESTINATION, found));
+        return ListenerOptions.parse(standard);
     }
 
-    private Destination lookUpDestination(String property, String name) {
-        Destination found = lookUp(property, name, Destination.class);
+    private ListenerSource open(JmsBroker broker, ListenerOptions listener, JmsOptions options, Class<?> bean) {
         try {
-            Destinations.nameOf(found);
-            return found;
-        } catch (JMSException e) {
-            throw refusal(property, "is " + name + ", which cannot be used.", e);
-        }
-    }
-
-    private BrokerException refusal(String property, String problem, JMSException cause) {
-        return values().wrong(
-                        property,
-                        problem + " " + String.valueOf(cause.getMessage()).replaceFirst("\\.$", ""));
-    }
-
-    @SuppressWarnings("BanJNDI") // The name is the application's own.
-    private <T> T lookUp(String property, String name, Class<T> type) {
-        try {
-            Object found = InitialContext.doLookup(name.strip());
-            if (!type.isInstance(found)) {
-                throw values().wrong(property, "is %s, which is not Parley's %s".formatted(name, type.getSimpleName()));
-            }
-            return type.cast(found);
-        } catch (NamingException e) {
-            throw values().wrong(
-                            property,
-                            "is %s, which cannot be looked up: %s. Define it, or correct the name".formatted(name, e));
-        }
-    }
-
-    private static ListenerSource open(Broker broker, ListenerOptions listener, JmsOptions options, Class<?> bean) {
-        try {
-            return new ListenerSource(
-                    new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
-                    listener,
-                    options,
-                    bean.getClassLoader());
+            return new ListenerSource(broker, listener, options, bean.getClassLoader(), login().orElse(null));
         } catch (JMSException e) {
             // The broker's own exception is rethrown, since an activation that met an outage is retried by that type.
             throw e.getCause() instanceof BrokerException cause

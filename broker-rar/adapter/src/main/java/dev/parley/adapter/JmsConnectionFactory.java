@@ -3,12 +3,9 @@ package dev.parley.adapter;
 import dev.parley.adapter.broker.SubsystemSettings;
 import dev.parley.adapter.outbound.ServerPool;
 import dev.parley.engine.security.Credentials;
-import dev.parley.jms.ParleyQueue;
-import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.client.ConnectionConfig;
 import dev.parley.jms.client.ConnectionSupplier;
-import dev.parley.jms.provider.AbstractConnectionFactory;
-import dev.parley.jms.routing.JmsBroker;
+import dev.parley.jms.provider.AbstractXAConnectionFactory;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.broker.Broker;
 import jakarta.resource.Referenceable;
@@ -21,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The JMS connection factory that applications get from JNDI. Each session joins its thread's JTA transaction.
  * Thread-safe.
  */
-public final class JmsConnectionFactory extends AbstractConnectionFactory implements Referenceable, Serializable {
+public final class JmsConnectionFactory extends AbstractXAConnectionFactory implements Referenceable, Serializable {
 
     private static final long serialVersionUID = 1L;
 
@@ -47,18 +44,32 @@ public final class JmsConnectionFactory extends AbstractConnectionFactory implem
 
     @Override
     protected ConnectionConfig config() {
-        Broker broker = connections.brokerForCaller();
-        return new ConnectionConfig(
-                new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
-                () -> ConnectionSupplier.to(
-                        pool.connect(broker, connections.adapter().transactions())),
-                options(),
-                true);
+        return joiningJta(options());
     }
 
     @Override
     protected @Nullable Credentials containerSignOn() {
         return pool.signOn();
+    }
+
+    ConnectionConfig joiningJta(JmsOptions chosen) {
+        Broker broker = connections.brokerForCaller();
+        return new ConnectionConfig(
+                JmsServer.INSTANCE.jmsOn(broker),
+                () -> ConnectionSupplier.to(
+                        pool.connect(broker, connections.adapter().transactions())),
+                chosen,
+                true);
+    }
+
+    /** For connections to this pool's broker that work as they do outside a server. */
+    ConnectionConfig ignoringJta(JmsOptions chosen) {
+        Broker broker = connections.brokerForCaller();
+        return new ConnectionConfig(
+                JmsServer.INSTANCE.jmsOn(broker),
+                () -> ConnectionSupplier.to(broker.connect().ignoringJta()),
+                chosen,
+                false);
     }
 
     JmsOptions options() {

@@ -57,6 +57,14 @@ public class JmsManagedConnectionFactory extends AbstractManagedConnectionFactor
         set("lenient", value);
     }
 
+    public @Nullable String getLiteralNames() {
+        return properties.get("literalNames");
+    }
+
+    public void setLiteralNames(@Nullable String value) {
+        set("literalNames", value);
+    }
+
     /** The option {@code jmsUser}, as a definition annotation names it. */
     public void setUser(@Nullable String user) {
         set("jmsUser", user);
