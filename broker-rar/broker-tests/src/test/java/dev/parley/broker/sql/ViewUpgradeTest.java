@@ -56,8 +56,8 @@ class ViewUpgradeTest {
         assertThatThrownBy(() -> dba.execute(change)).hasMessageContaining("other objects depend on it");
 
         // Under a new name, the next start installs the routines again.
-        dba.execute(StableViews.detachment() + change + "; ALTER SCHEMA parley RENAME TO renamed");
-        send(in("renamed"), "second");
+        dba.execute(StableViews.detachment() + change + "; ALTER SCHEMA parley RENAME TO \"re-named\"");
+        send(in("re-named"), "second");
 
         assertThat(dba.column("SELECT message_text FROM public.mine")).containsOnly("first", "second");
     }
@@ -65,14 +65,14 @@ class ViewUpgradeTest {
     @Test
     void aRenamedSchemaAndARestoredCopyShowTheirOwnMessages() throws Exception {
         dba.dumpAndRestoreAs("copy");
-        dba.execute("ALTER SCHEMA parley RENAME TO renamed");
+        dba.execute("ALTER SCHEMA parley RENAME TO \"re-named\"");
         send(store, "of a new broker");
         assertThat(dba.column("SELECT message_text FROM public.mine")).containsOnly("first");
 
         // A reader does not hold up the installation of the functions, as the views have not changed.
         try (PostgresDump reader = new PostgresDump(store)) {
             reader.execute("BEGIN; SELECT FROM public.mine");
-            send(in("renamed"), "second");
+            send(in("re-named"), "second");
         }
         new NetworkedBroker(in("copy"), scratch, Duration.ZERO).close();
 
@@ -86,14 +86,14 @@ class ViewUpgradeTest {
         dba.execute("""
                 CREATE OR REPLACE VIEW parley.queue_messages AS %s;
                 CREATE OR REPLACE VIEW parley.pending_requests AS SELECT *, 1 AS newer FROM (%s) later;
-                ALTER SCHEMA parley RENAME TO renamed""".formatted(
+                ALTER SCHEMA parley RENAME TO "re-named\"""".formatted(
                         ofAnotherRelease("queue_messages") + " WHERE false", ofAnotherRelease("pending_requests")));
         assertThat(dba.column("SELECT message_text FROM public.mine")).isEmpty();
 
-        send(in("renamed"), "second");
+        send(in("re-named"), "second");
 
         assertThat(dba.column("SELECT message_text FROM public.mine")).containsOnly("first", "second");
-        assertThat(dba.column("SELECT count(newer) FROM renamed.pending_requests"))
+        assertThat(dba.column("SELECT count(newer) FROM \"re-named\".pending_requests"))
                 .containsOnly("0");
     }
 
