@@ -25,7 +25,7 @@ public final class JmsSubsystemFactory extends AbstractXAConnectionFactory imple
     private final boolean transactional;
     private transient volatile @Nullable JmsOptions options;
 
-    /** @throws BrokerException if an option is unknown or wrong */
+    /** Throws a {@link BrokerException} if an option is unknown or wrong. */
     public JmsSubsystemFactory(Map<String, String> own, boolean transactional) {
         this.own = new HashMap<>(own);
         this.transactional = transactional;

@@ -150,6 +150,14 @@ class HostTest extends JmsTest {
         assertThat(drain(ORDERS)).containsExactly("after");
     }
 
+    @Test
+    void aBeanThatAsksToShareAnUnnamedSubscriptionGetsOneOfItsOwn() {
+        assertThat(ListenerOptions.parse(Map.of("destination", NEWS, "shareSubscriptions", "true"))
+                        .subscription()
+                        .shared())
+                .isFalse();
+    }
+
     private ListenerSource listen(Credentials login) throws JMSException {
         return new ListenerSource(
                 new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),

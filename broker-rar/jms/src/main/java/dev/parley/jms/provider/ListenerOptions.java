@@ -88,13 +88,16 @@ public record ListenerOptions(DestinationAddress address, Selector selector, Sub
     private static Subscription subscription(NamedValues values, DestinationAddress address) {
         boolean durable = isOtherChoice(values, "subscriptionDurability", "NonDurable", "Durable") && address.isTopic();
         String clientId = values.text("clientId").orElse(null);
+        // Artemis ignores shareSubscriptions on a subscription that is not durable, so such a bean may give no name.
+        boolean sharing = values.flag("shareSubscriptions", false)
+                && address.isTopic()
+                && (durable || values.text("subscriptionName").isPresent());
         // Without a client id, only a shared subscription can be durable.
-        boolean shared =
-                (values.flag("shareSubscriptions", false) && address.isTopic()) || (durable && clientId == null);
+        boolean shared = sharing || (durable && clientId == null);
         String name = durable || shared
                 ? values.text("subscriptionName")
-                        .orElseThrow(() -> values.wrong(
-                                "subscriptionName", "is not set. A durable or shared subscription needs one"))
+                        .orElseThrow(
+                                () -> values.wrong("subscriptionName", "is not set. A durable subscription needs one"))
                 : null;
         return new Subscription(clientId, name, durable, shared, null);
     }

@@ -42,7 +42,7 @@ public final class QueueResolver {
         this.host = host;
     }
 
-    /** @throws BrokerException if no queue can be created for this name */
+    /** Throws a {@link BrokerException} if no queue can be created for this name. */
     public static void requireCreatable(String name) {
         DefinitionLimits.queueName(queueFor(name));
     }
