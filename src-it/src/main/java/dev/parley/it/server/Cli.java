@@ -14,7 +14,7 @@ final class Cli {
 
     static String run(String commands, int port, Path directory) {
         try {
-            
+
             CliCommandBuilder command = CliCommandBuilder.asModularLauncher(Build.wildFly())
                     .setJavaHome(System.getProperty("java.home"))
                     .addJavaOptions(WildFly.JVM_OPTIONS)

@@ -33,8 +33,8 @@ public final class Installation {
                 "--file=" + HOME.resolve("bin/parley-" + name + ".cli"),
                 "-Djboss.server.base.dir=" + server.directory()));
         command.addAll(List.of(options));
-        Map<String, String> environment =
-                Map.of("JAVA_HOME", System.getProperty("java.home"), "JAVA_OPTS", String.join(" ", WildFly.JVM_OPTIONS));
+        Map<String, String> environment = Map.of(
+                "JAVA_HOME", System.getProperty("java.home"), "JAVA_OPTS", String.join(" ", WildFly.JVM_OPTIONS));
         return Cli.run(command, environment, server.directory());
     }
 

@@ -5,6 +5,8 @@ import dev.parley.wildfly.extension.jms.JmsResourceDefinition;
 import dev.parley.wildfly.extension.model.JmsResource;
 import dev.parley.wildfly.extension.model.SettingAttributes;
 import dev.parley.wildfly.extension.model.Subsystem;
+import dev.parley.wildfly.extension.move.MoveOperation;
+import dev.parley.wildfly.extension.operations.BrokerOperations;
 import org.jboss.as.controller.AttributeDefinition;
 import org.jboss.as.controller.ReloadRequiredRemoveStepHandler;
 import org.jboss.as.controller.ReloadRequiredWriteAttributeHandler;
@@ -43,6 +45,7 @@ final class SubsystemDefinition extends SimpleResourceDefinition {
         subsystem.registerOperationHandler(
                 GenericSubsystemDescribeHandler.DEFINITION, GenericSubsystemDescribeHandler.INSTANCE);
         InstallOperations.register(subsystem);
+        MoveOperation.register(subsystem);
     }
 
     @Override
@@ -50,5 +53,6 @@ final class SubsystemDefinition extends SimpleResourceDefinition {
         for (JmsResource kind : JmsResource.values()) {
             subsystem.registerSubModel(new JmsResourceDefinition(kind));
         }
+        BrokerOperations.register(subsystem);
     }
 }

@@ -48,8 +48,9 @@ public final class AdapterDeployment {
     private static Path archive() throws OperationFailedException {
         URL found = AdapterDeployment.class.getResource("/" + Subsystem.ADAPTER);
         if (found == null) {
-            throw new OperationFailedException("The module %s has no adapter/%s. Unzip parley-wildfly.zip over the server again."
-                    .formatted(Subsystem.MODULE, Subsystem.ADAPTER));
+            throw new OperationFailedException(
+                    "The module %s has no adapter/%s. Unzip parley-wildfly.zip over the server again."
+                            .formatted(Subsystem.MODULE, Subsystem.ADAPTER));
         }
         try {
             return Path.of(found.toURI());

@@ -26,7 +26,6 @@ public final class ApiProcessors {
 
     private static final Set<String> API = Set.of("dev/parley", "dev/parley/admin", "dev/parley/typed");
     private static final Set<String> SPI = Set.of("dev/parley/wildfly/spi");
-    
 
     /** The JNDI names of the pools that the archive defines. */
     public static final List<String> POOLS =
@@ -58,7 +57,8 @@ public final class ApiProcessors {
     }
 
     private static ModuleDependency packagesOf(ModuleLoader loader, String module, Set<String> paths) {
-        ModuleDependency dependency = ModuleDependency.Builder.of(loader, module).build();
+        ModuleDependency dependency =
+                ModuleDependency.Builder.of(loader, module).build();
         dependency.addImportFilter(PathFilters.in(paths), true);
         dependency.addImportFilter(PathFilters.acceptAll(), false);
         return dependency;
@@ -70,7 +70,8 @@ public final class ApiProcessors {
         if (!AdapterDeployment.is(phase.getDeploymentUnit())) {
             for (String pool : POOLS) {
                 phase.addToAttachmentList(
-                        Attachments.NEXT_PHASE_DEPS, ContextNames.bindInfoFor(pool).getBinderServiceName());
+                        Attachments.NEXT_PHASE_DEPS,
+                        ContextNames.bindInfoFor(pool).getBinderServiceName());
             }
         }
     }

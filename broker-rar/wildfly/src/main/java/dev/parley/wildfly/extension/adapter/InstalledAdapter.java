@@ -87,7 +87,8 @@ public record InstalledAdapter(Module module) {
 
         private String reveal(String setting) throws StartException {
             String problem = "Parley finds no password in its attribute '%s'. Check the credential store and the alias."
-                    .formatted(requireNonNull(SettingAttributes.SECRET.get(setting)).getName());
+                    .formatted(requireNonNull(SettingAttributes.SECRET.get(setting))
+                            .getName());
             PasswordCredential credential;
             try {
                 credential = requireNonNull(secrets.get(setting)).get().getCredential(PasswordCredential.class);

@@ -4,10 +4,10 @@ import dev.parley.wildfly.extension.model.JmsAttributes;
 import dev.parley.wildfly.extension.model.JmsResource;
 import java.util.ArrayList;
 import java.util.List;
-import org.jboss.as.controller.OperationFailedException;
 import java.util.Optional;
 import java.util.Set;
 import org.jboss.as.controller.AttributeDefinition;
+import org.jboss.as.controller.OperationFailedException;
 import org.jboss.dmr.ModelNode;
 
 /**
@@ -78,18 +78,21 @@ final class ArtemisDestinations {
         ModelNode attributes = new ModelNode();
         for (AttributeDefinition attribute : REDELIVERY) {
             String name = attribute.getName();
-            settings.deciding(address, name).ifPresent(setting -> attributes.get(name).set(setting.get(name)));
+            settings.deciding(address, name)
+                    .ifPresent(setting -> attributes.get(name).set(setting.get(name)));
         }
         // Artemis's -1 is for no limit.
         String attempts = JmsAttributes.MAX_DELIVERY_ATTEMPTS.getName();
-        if (attributes.hasDefined(attempts) && attributes.get(attempts).asString().equals("-1")) {
+        if (attributes.hasDefined(attempts)
+                && attributes.get(attempts).asString().equals("-1")) {
             attributes.get(attempts).set(Integer.MAX_VALUE);
         }
         return attributes;
     }
 
     private void report(Node setting) {
-        List<String> redelivery = REDELIVERY.stream().map(AttributeDefinition::getName).toList();
+        List<String> redelivery =
+                REDELIVERY.stream().map(AttributeDefinition::getName).toList();
         List<String> rest = new ArrayList<>();
         for (String attribute : setting.attributes()) {
             if (attribute.equals("expiry-address")) {

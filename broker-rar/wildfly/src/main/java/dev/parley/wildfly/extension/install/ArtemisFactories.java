@@ -25,7 +25,8 @@ record ArtemisFactories(Node root, Node server, Bindings bindings, Changes chang
     }
 
     private void carry(Node factory, boolean transactional) throws OperationFailedException {
-        if (factory.has("discovery-group") || factory.texts("connectors").stream().anyMatch(this::leadsElsewhere)) {
+        if (factory.has("discovery-group")
+                || factory.texts("connectors").stream().anyMatch(this::leadsElsewhere)) {
             throw new OperationFailedException(
                     ("Artemis's %s connects to another broker, and would go with the server that Parley replaces. Move it to the"
                                     + " level of the subsystem messaging-activemq, or install Parley beside Artemis.")
@@ -35,7 +36,9 @@ record ArtemisFactories(Node root, Node server, Bindings bindings, Changes chang
                 .filter(entry -> !entry.contains("jboss/exported/"))
                 .toList();
         if (local.size() < factory.texts("entries").size()) {
-            changes.leaveOut(factory, "Artemis's remote clients cannot connect to Parley. The exported JNDI names are not bound.");
+            changes.leaveOut(
+                    factory,
+                    "Artemis's remote clients cannot connect to Parley. The exported JNDI names are not bound.");
         }
         if (local.isEmpty()) {
             return;
@@ -59,6 +62,7 @@ record ArtemisFactories(Node root, Node server, Bindings bindings, Changes chang
                         .flatMap(type -> server.child(type, name).stream())
                         .map(connector -> connector.get("socket-binding").asString())
                         .noneMatch(socket -> root.children("socket-binding-group").stream()
-                                .anyMatch(group -> group.child("socket-binding", socket).isPresent()));
+                                .anyMatch(group ->
+                                        group.child("socket-binding", socket).isPresent()));
     }
 }

@@ -16,8 +16,17 @@ import org.jboss.dmr.ModelNode;
 record ArtemisServer(Node server, Changes changes) {
     /** Carried over elsewhere, or of no meaning without Artemis. */
     private static final Set<String> UNREMARKABLE = Set.of(
-            "jms-queue", "jms-topic", "address-setting", ArtemisFactories.PLAIN, ArtemisFactories.POOLED, "path",
-            "in-vm-connector", "in-vm-acceptor", "http-connector", "remote-connector", "connector");
+            "jms-queue",
+            "jms-topic",
+            "address-setting",
+            ArtemisFactories.PLAIN,
+            ArtemisFactories.POOLED,
+            "path",
+            "in-vm-connector",
+            "in-vm-acceptor",
+            "http-connector",
+            "remote-connector",
+            "connector");
 
     private static final String NO_CLIENTS = "Artemis's remote clients cannot connect to Parley.";
     private static final String NO_CLUSTER =
@@ -28,7 +37,8 @@ record ArtemisServer(Node server, Changes changes) {
             "acceptor", NO_CLIENTS,
             "cluster-connection", NO_CLUSTER,
             "ha-policy", NO_CLUSTER,
-            "security-setting", "the server's applications may use every destination, unless Parley's require-user is set.",
+            "security-setting",
+                    "the server's applications may use every destination, unless Parley's require-user is set.",
             "divert", "Parley has no diverts, so these messages stay in the destination to which they were sent.",
             "bridge", "Parley has no core bridges, so these messages stay in their queue. Use a jms-bridge.",
             "queue", "Parley has no core queues. Add a jms-queue, or subscribe to the topic.");
@@ -57,17 +67,19 @@ record ArtemisServer(Node server, Changes changes) {
         }
         server.children().stream()
                 .filter(child -> !UNREMARKABLE.contains(child.type()))
-                .forEach(child -> changes.leaveOut(child, REASONS.getOrDefault(child.type(), "Parley has nothing like it.")));
+                .forEach(child ->
+                        changes.leaveOut(child, REASONS.getOrDefault(child.type(), "Parley has nothing like it.")));
         if (mayHoldMessages()) {
             addLeftovers();
-            changes.say("Artemis has run here, so messages may wait in its journal. Move them before you start the server:"
-                    + " bin/jboss-cli.sh --file=bin/parley-move.cli");
+            changes.say(
+                    "Artemis has run here, so messages may wait in its journal. Move them before you start the server:"
+                            + " bin/jboss-cli.sh --file=bin/parley-move.cli");
         }
     }
 
     /** A journal in another place than the default is taken to have messages, as that place can depend on how the server is started. */
     private boolean mayHoldMessages() {
-        
+
         return server.has("journal-datasource")
                 || server.children("path").stream().anyMatch(path -> path.name().equals("journal-directory"))
                 || Files.exists(Path.of(System.getProperty("jboss.server.data.dir"), "activemq", "journal"));

@@ -33,7 +33,8 @@ final class Bindings {
         }
     }
 
-    void add(JmsResource kind, String name, List<String> entries, ModelNode attributes) throws OperationFailedException {
+    void add(JmsResource kind, String name, List<String> entries, ModelNode attributes)
+            throws OperationFailedException {
         PathAddress address = kind.address(name);
         for (String entry : entries) {
             PathAddress owner = owners.putIfAbsent(binder(entry), address);
@@ -45,15 +46,19 @@ final class Bindings {
             throw taken("the name " + name, address);
         }
         ModelNode add = Util.createAddOperation(address);
-        attributes.asPropertyListOrEmpty().forEach(attribute -> add.get(attribute.getName()).set(attribute.getValue()));
+        attributes
+                .asPropertyListOrEmpty()
+                .forEach(attribute -> add.get(attribute.getName()).set(attribute.getValue()));
         entries.forEach(add.get(JmsAttributes.ENTRIES.getName())::add);
         changes.run(add);
         added.add(name);
     }
 
     /** Adds a resource for those of the entries that the subsystem does not bind yet. */
-    void ensure(JmsResource kind, String name, List<String> entries, ModelNode attributes) throws OperationFailedException {
-        List<String> missing = entries.stream().filter(entry -> !isParleys(entry)).toList();
+    void ensure(JmsResource kind, String name, List<String> entries, ModelNode attributes)
+            throws OperationFailedException {
+        List<String> missing =
+                entries.stream().filter(entry -> !isParleys(entry)).toList();
         if (!missing.isEmpty()) {
             add(kind, resources.contains(kind.address(name)) ? name + "-default" : name, missing, attributes);
         }

@@ -28,7 +28,8 @@ record DefaultProvider(Node root, Changes changes) {
         } else {
             addMessagingSubsystem();
         }
-        bindings.ensure(JmsResource.CONNECTION_FACTORY, "JmsXA", List.of("java:/JmsXA", DEFAULT_FACTORY), new ModelNode());
+        bindings.ensure(
+                JmsResource.CONNECTION_FACTORY, "JmsXA", List.of("java:/JmsXA", DEFAULT_FACTORY), new ModelNode());
         ModelNode plain = new ModelNode();
         plain.get(JmsAttributes.TRANSACTIONAL.getName()).set(false);
         bindings.ensure(JmsResource.CONNECTION_FACTORY, "ConnectionFactory", List.of("java:/ConnectionFactory"), plain);
@@ -36,8 +37,10 @@ record DefaultProvider(Node root, Changes changes) {
         root.subsystem("ee")
                 .flatMap(ee -> ee.child("service", "default-bindings"))
                 .filter(defaults -> !defaults.has("jms-connection-factory")
-                        || !bindings.isParleys(defaults.get("jms-connection-factory").asString()))
-                .ifPresent(defaults -> changes.write(defaults, "jms-connection-factory", new ModelNode(DEFAULT_FACTORY)));
+                        || !bindings.isParleys(
+                                defaults.get("jms-connection-factory").asString()))
+                .ifPresent(
+                        defaults -> changes.write(defaults, "jms-connection-factory", new ModelNode(DEFAULT_FACTORY)));
         root.subsystem("ejb3").ifPresent(ejb -> takeBeans(ejb, changes));
         changes.say("Its queues, topics and factories: " + String.join(", ", bindings.added()) + ".");
     }
@@ -58,7 +61,8 @@ record DefaultProvider(Node root, Changes changes) {
         new ArtemisServer(artemis, changes).remove();
         if (!wasInUse && !destinations.createsQueues()) {
             changes.set("auto-create", ModelNode.FALSE);
-            changes.say("A queue that nothing defines is refused, as it was by Artemis. The attribute auto-create changes that.");
+            changes.say(
+                    "A queue that nothing defines is refused, as it was by Artemis. The attribute auto-create changes that.");
         }
     }
 
@@ -73,14 +77,18 @@ record DefaultProvider(Node root, Changes changes) {
     }
 
     private void add(PathAddress address) {
-        changes.run(address.toCLIStyleString(), Util.createAddOperation(address), List.of(Util.createRemoveOperation(address)));
+        changes.run(
+                address.toCLIStyleString(),
+                Util.createAddOperation(address),
+                List.of(Util.createRemoveOperation(address)));
     }
 
     private List<Node> stayingBindings(Optional<Node> replaced) {
         return Stream.of("messaging-activemq", "naming", Subsystem.NAME)
                 .flatMap(name -> root.subsystem(name).stream())
                 .flatMap(subsystem -> subsystem.children().stream())
-                .filter(child -> replaced.isEmpty() || !child.address().equals(replaced.get().address()))
+                .filter(child -> replaced.isEmpty()
+                        || !child.address().equals(replaced.get().address()))
                 .flatMap(child -> Stream.concat(Stream.of(child), child.children().stream()))
                 .toList();
     }

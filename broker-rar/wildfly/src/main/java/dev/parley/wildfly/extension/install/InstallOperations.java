@@ -3,14 +3,12 @@ package dev.parley.wildfly.extension.install;
 import dev.parley.wildfly.extension.model.ArtemisLeftovers;
 import dev.parley.wildfly.extension.model.SettingAttributes;
 import dev.parley.wildfly.extension.model.Subsystem;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import org.jboss.as.controller.AttributeDefinition;
 import org.jboss.as.controller.OperationContext;
 import org.jboss.as.controller.OperationFailedException;
-import org.jboss.as.controller.PathAddress;
 import org.jboss.as.controller.SimpleAttributeDefinitionBuilder;
 import org.jboss.as.controller.SimpleOperationDefinitionBuilder;
 import org.jboss.as.controller.operations.common.Util;
@@ -20,7 +18,8 @@ import org.jboss.dmr.ModelType;
 
 /** The operations behind {@code parley-install.cli} and {@code parley-uninstall.cli}. Each changes all, or nothing. */
 public final class InstallOperations {
-    private static final AttributeDefinition BESIDE = new SimpleAttributeDefinitionBuilder("beside", ModelType.BOOLEAN, true)
+    private static final AttributeDefinition BESIDE = new SimpleAttributeDefinitionBuilder(
+                    "beside", ModelType.BOOLEAN, true)
             .setAllowExpression(true)
             .setDefaultValue(ModelNode.FALSE)
             .build();
@@ -28,16 +27,24 @@ public final class InstallOperations {
     private InstallOperations() {}
 
     public static void register(ManagementResourceRegistration subsystem) {
-        subsystem.registerOperationHandler(named("install").addParameter(BESIDE).setReplyType(ModelType.LIST).setReplyValueType(ModelType.STRING).build(), ServerFiles.passedTo(InstallOperations::install));
-        subsystem.registerOperationHandler(named("uninstall").build(), ServerFiles.passedTo(InstallOperations::uninstall));
-        
+        subsystem.registerOperationHandler(
+                named("install")
+                        .addParameter(BESIDE)
+                        .setReplyType(ModelType.LIST)
+                        .setReplyValueType(ModelType.STRING)
+                        .build(),
+                ServerFiles.passedTo(InstallOperations::install));
+        subsystem.registerOperationHandler(
+                named("uninstall").build(), ServerFiles.passedTo(InstallOperations::uninstall));
     }
 
     private static SimpleOperationDefinitionBuilder named(String name) {
-        return new SimpleOperationDefinitionBuilder(name, Subsystem.descriptions(InstallOperations.class, Subsystem.NAME));
+        return new SimpleOperationDefinitionBuilder(
+                name, Subsystem.descriptions(InstallOperations.class, Subsystem.NAME));
     }
 
-    private static void install(OperationContext context, ModelNode operation, ServerFiles files) throws OperationFailedException {
+    private static void install(OperationContext context, ModelNode operation, ServerFiles files)
+            throws OperationFailedException {
         StoppedServer server = StoppedServer.of(context, files);
         Node root = server.configuration();
         InstallRecord record = InstallRecord.read(files);
@@ -56,7 +63,8 @@ public final class InstallOperations {
                             .formatted(server.fileName()));
         }
         Changes changes = new Changes(record);
-        changes.say((beside ? "Parley is installed in %s, for the applications that name it."
+        changes.say((beside
+                        ? "Parley is installed in %s, for the applications that name it."
                         : "Parley is the default messaging provider of %s.")
                 .formatted(server.fileName()));
         OwnArchive archive = new OwnArchive(files);
@@ -75,17 +83,23 @@ public final class InstallOperations {
             record.report(changes.report());
         }
         context.getResult().set(record.report());
-        server.apply(changes.operations(), () -> {
-            boolean scanned = archive.isScanned();
-            if (scanned) {
-                record.archiveWasScanned();
-            }
-            record.write();
-            if (scanned) {
-                archive.hideFromScanner(); } }, () -> {});
+        server.apply(
+                changes.operations(),
+                () -> {
+                    boolean scanned = archive.isScanned();
+                    if (scanned) {
+                        record.archiveWasScanned();
+                    }
+                    record.write();
+                    if (scanned) {
+                        archive.hideFromScanner();
+                    }
+                },
+                () -> {});
     }
 
-    private static void uninstall(OperationContext context, ModelNode operation, ServerFiles files) throws OperationFailedException {
+    private static void uninstall(OperationContext context, ModelNode operation, ServerFiles files)
+            throws OperationFailedException {
         StoppedServer server = StoppedServer.of(context, files);
         InstallRecord record = InstallRecord.read(files);
         if (!Files.exists(record.file())) {
@@ -97,13 +111,18 @@ public final class InstallOperations {
         List<ModelNode> operations = new ArrayList<>(List.of(Util.createRemoveOperation(Subsystem.ADDRESS)));
         server.configuration()
                 .subsystem("messaging-activemq")
-                .flatMap(artemis -> artemis.child("server", ArtemisLeftovers.SERVER.getLastElement().getValue()))
+                .flatMap(artemis -> artemis.child(
+                        "server", ArtemisLeftovers.SERVER.getLastElement().getValue()))
                 .ifPresent(leftovers -> operations.add(Util.createRemoveOperation(leftovers.address())));
         operations.addAll(record.undo());
-        server.apply(operations, () -> {
-            if (record.wasArchiveScanned()) {
-                new OwnArchive(files).showToScanner(); } },
-        // Until the configuration has been written, the record has the only copy of Artemis's.
-        record.file().toFile()::delete);
+        server.apply(
+                operations,
+                () -> {
+                    if (record.wasArchiveScanned()) {
+                        new OwnArchive(files).showToScanner();
+                    }
+                },
+                // Until the configuration has been written, the record has the only copy of Artemis's.
+                record.file().toFile()::delete);
     }
 }

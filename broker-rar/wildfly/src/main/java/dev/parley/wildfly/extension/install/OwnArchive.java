@@ -1,29 +1,27 @@
 package dev.parley.wildfly.extension.install;
 
+import dev.parley.wildfly.extension.adapter.ApiProcessors;
 import dev.parley.wildfly.extension.model.SettingAttributes;
 import dev.parley.wildfly.extension.model.Subsystem;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import dev.parley.wildfly.extension.adapter.ApiProcessors;
 import java.util.stream.IntStream;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
+import org.jboss.as.controller.AttributeDefinition;
+import org.jboss.as.controller.OperationFailedException;
 import org.jboss.as.controller.operations.common.Util;
+import org.jboss.dmr.ModelNode;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
-import java.io.InputStream;
-import org.jboss.as.controller.AttributeDefinition;
-import org.jboss.as.controller.OperationFailedException;
-import org.jboss.dmr.ModelNode;
 
 /** A {@code parley.rar} that the user has deployed. The subsystem's copy takes its place, with its settings and so with its store. */
 final class OwnArchive {
@@ -103,7 +101,8 @@ final class OwnArchive {
         }
     }
 
-    private static Element parse(InputStream descriptor) throws IOException, SAXException, ParserConfigurationException {
+    private static Element parse(InputStream descriptor)
+            throws IOException, SAXException, ParserConfigurationException {
         DocumentBuilderFactory xml = DocumentBuilderFactory.newDefaultInstance();
         xml.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
         return xml.newDocumentBuilder().parse(descriptor).getDocumentElement();

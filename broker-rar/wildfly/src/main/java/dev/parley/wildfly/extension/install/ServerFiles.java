@@ -47,6 +47,8 @@ record ServerFiles(Path base, Path configuration, Path data, Path content) {
     }
 
     private static Path path(ModelNode responses, String name) {
-        return Path.of(responses.require(name).require("result").asString()).toAbsolutePath().normalize();
+        return Path.of(responses.require(name).require("result").asString())
+                .toAbsolutePath()
+                .normalize();
     }
 }

@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 import org.jboss.as.controller.OperationContext;
 import org.jboss.as.controller.OperationFailedException;
 import org.jboss.as.controller.PathAddress;
-
 import org.jboss.as.controller.operations.common.Util;
 import org.jboss.dmr.ModelNode;
 
@@ -35,10 +34,13 @@ record StoppedServer(OperationContext context, ServerFiles files) {
                     "Process %d runs the server in %s, and would overwrite the changes. Stop it first."
                             .formatted(running.get().pid(), base));
         }
-        return new StoppedServer(context, files); }
+        return new StoppedServer(context, files);
+    }
 
     Node configuration() {
-        return new Node(PathAddress.EMPTY_ADDRESS, context.readResourceFromRoot(PathAddress.EMPTY_ADDRESS, true).clone());
+        return new Node(
+                PathAddress.EMPTY_ADDRESS,
+                context.readResourceFromRoot(PathAddress.EMPTY_ADDRESS, true).clone());
     }
 
     String fileName() {
@@ -50,7 +52,9 @@ record StoppedServer(OperationContext context, ServerFiles files) {
         ModelNode all = Util.createOperation("composite", PathAddress.EMPTY_ADDRESS);
         all.get("steps").set(operations);
         ModelNode response = new ModelNode();
-        context.addStep(response, all,
+        context.addStep(
+                response,
+                all,
                 context.getRootResourceRegistration().getOperationHandler(PathAddress.EMPTY_ADDRESS, "composite"),
                 OperationContext.Stage.MODEL,
                 true);
@@ -60,7 +64,9 @@ record StoppedServer(OperationContext context, ServerFiles files) {
                         change.run();
                     } catch (IOException e) {
                         throw new OperationFailedException(
-                                "Parley cannot write in the server's directory: %s. Run this as the server's user.".formatted(e), e);
+                                "Parley cannot write in the server's directory: %s. Run this as the server's user."
+                                        .formatted(e),
+                                e);
                     }
                 },
                 OperationContext.Stage.VERIFY);
@@ -75,11 +81,13 @@ record StoppedServer(OperationContext context, ServerFiles files) {
 
     /** The arguments of other users' processes, and of any on Windows, cannot be read. */
     private static boolean runsServerIn(ProcessHandle process, Path base) {
-        List<String> arguments = process.info().arguments().stream().flatMap(Stream::of).toList();
+        List<String> arguments =
+                process.info().arguments().stream().flatMap(Stream::of).toList();
         return arguments.contains("org.jboss.as.standalone")
                 && arguments.stream()
                         .filter(argument -> argument.startsWith(BASE_DIRECTORY))
-                        .map(argument -> Path.of(argument.substring(BASE_DIRECTORY.length())).normalize())
+                        .map(argument -> Path.of(argument.substring(BASE_DIRECTORY.length()))
+                                .normalize())
                         .anyMatch(base::equals);
     }
 }

@@ -69,8 +69,9 @@ public final class JmsResourceDefinition extends SimpleResourceDefinition {
 
     private static Function<JmsObjects, Object> factory(OperationContext context, ModelNode model)
             throws OperationFailedException {
-        boolean transactional =
-                JmsAttributes.TRANSACTIONAL.resolveModelAttribute(context, model).asBoolean();
+        boolean transactional = JmsAttributes.TRANSACTIONAL
+                .resolveModelAttribute(context, model)
+                .asBoolean();
         ModelNode clientId = JmsAttributes.CLIENT_ID.resolveModelAttribute(context, model);
         Map<String, String> options = clientId.isDefined() ? Map.of("clientId", clientId.asString()) : Map.of();
         return objects -> objects.connectionFactory(options, transactional);

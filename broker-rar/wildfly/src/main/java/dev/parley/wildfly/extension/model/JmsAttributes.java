@@ -25,14 +25,18 @@ public final class JmsAttributes {
     public static final AttributeDefinition REDELIVERY_DELAY = atLeast(0, "redelivery-delay");
     public static final AttributeDefinition MAX_REDELIVERY_DELAY = atLeast(0, "max-redelivery-delay");
 
-    public static final AttributeDefinition TRANSACTIONAL =
-            builder("transactional", ModelType.BOOLEAN).setDefaultValue(ModelNode.TRUE).build();
+    public static final AttributeDefinition TRANSACTIONAL = builder("transactional", ModelType.BOOLEAN)
+            .setDefaultValue(ModelNode.TRUE)
+            .build();
 
-    public static final AttributeDefinition CLIENT_ID = builder("client-id", ModelType.STRING).build();
+    public static final AttributeDefinition CLIENT_ID =
+            builder("client-id", ModelType.STRING).build();
 
     private JmsAttributes() {}
 
     private static AttributeDefinition atLeast(int least, String name) {
-        return builder(name, ModelType.INT).setValidator(new IntRangeValidator(least, true, true)).build();
+        return builder(name, ModelType.INT)
+                .setValidator(new IntRangeValidator(least, true, true))
+                .build();
     }
 }

@@ -14,7 +14,8 @@ public enum JmsResource {
             JmsAttributes.REDELIVERY_DELAY,
             JmsAttributes.MAX_REDELIVERY_DELAY),
     TOPIC("jms-topic", JmsAttributes.ENTRIES),
-    CONNECTION_FACTORY("connection-factory", JmsAttributes.ENTRIES, JmsAttributes.TRANSACTIONAL, JmsAttributes.CLIENT_ID);
+    CONNECTION_FACTORY(
+            "connection-factory", JmsAttributes.ENTRIES, JmsAttributes.TRANSACTIONAL, JmsAttributes.CLIENT_ID);
 
     private final String type;
 

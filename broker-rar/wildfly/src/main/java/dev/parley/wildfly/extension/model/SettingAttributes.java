@@ -2,11 +2,11 @@ package dev.parley.wildfly.extension.model;
 
 import static org.jboss.as.controller.access.management.SensitiveTargetAccessConstraintDefinition.CREDENTIAL;
 
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Collections;
 import java.util.stream.Stream;
 import org.jboss.as.controller.AttributeDefinition;
 import org.jboss.as.controller.ObjectTypeAttributeDefinition;
@@ -32,20 +32,48 @@ public final class SettingAttributes {
 
     /** All but the secrets. */
     public static List<AttributeDefinition> simple() {
-        return Stream.concat(Stream.of(DEFAULT_PROVIDER), PLAIN.values().stream()).toList();
+        return Stream.concat(Stream.of(DEFAULT_PROVIDER), PLAIN.values().stream())
+                .toList();
     }
 
     private static Map<String, AttributeDefinition> plain() {
         Map<String, AttributeDefinition> all = new LinkedHashMap<>();
         // A URL can hold a password.
         for (String setting : List.of("store", "user", "outbox", "outboxUser", "jmsUser")) {
-            all.put(setting, builder(hyphenated(setting), ModelType.STRING).addAccessConstraint(CREDENTIAL).build());
+            all.put(
+                    setting,
+                    builder(hyphenated(setting), ModelType.STRING)
+                            .addAccessConstraint(CREDENTIAL)
+                            .build());
         }
-        add(all, ModelType.STRING, "datasource", "schema", "passwordFile", "keyFile", "scriptEncoding", "outboxTable",
-                "outboxPasswordFile", "httpAddress", "httpKeyStore", "httpKeyStorePasswordFile", "httpAdminTokenFile",
-                "httpReadTokenFile", "traceUrl", "allowedClasses");
-        add(all, ModelType.INT, "maxConnections", "lockTimeout", "maxBodySize", "listenerPort", "retryDelay",
-                "packetLifetime", "leaseTime", "httpPort");
+        add(
+                all,
+                ModelType.STRING,
+                "datasource",
+                "schema",
+                "passwordFile",
+                "keyFile",
+                "scriptEncoding",
+                "outboxTable",
+                "outboxPasswordFile",
+                "httpAddress",
+                "httpKeyStore",
+                "httpKeyStorePasswordFile",
+                "httpAdminTokenFile",
+                "httpReadTokenFile",
+                "traceUrl",
+                "allowedClasses");
+        add(
+                all,
+                ModelType.INT,
+                "maxConnections",
+                "lockTimeout",
+                "maxBodySize",
+                "listenerPort",
+                "retryDelay",
+                "packetLifetime",
+                "leaseTime",
+                "httpPort");
         add(all, ModelType.BOOLEAN, "requireUser", "tracing", "autoCreate", "lenient");
         return Collections.unmodifiableMap(all);
     }
