@@ -4,6 +4,7 @@ import dev.parley.wildfly.extension.adapter.AdapterDeployment;
 import dev.parley.wildfly.extension.adapter.ApiProcessors;
 import dev.parley.wildfly.extension.adapter.InstalledAdapter;
 import dev.parley.wildfly.extension.definitions.DefinitionProcessors;
+import dev.parley.wildfly.extension.jms.ConfiguredNames;
 import dev.parley.wildfly.extension.model.SettingAttributes;
 import dev.parley.wildfly.extension.move.MoveOperation;
 import dev.parley.wildfly.extension.operations.BrokerOperations;
@@ -48,12 +49,14 @@ final class SubsystemAdd extends AbstractBoottimeAddStepHandler {
         boolean defaultProvider = SettingAttributes.DEFAULT_PROVIDER
                 .resolveModelAttribute(context, resource.getModel())
                 .asBoolean();
+        ConfiguredNames.install(context, resource);
+        DefinitionProcessors definitions = new DefinitionProcessors(context, defaultProvider);
         context.addStep(
                 new AbstractDeploymentChainStep() {
                     @Override
                     protected void execute(DeploymentProcessorTarget chain) {
                         ApiProcessors.addTo(chain);
-                        DefinitionProcessors.addTo(chain, context, defaultProvider);
+                        definitions.addTo(chain);
                     }
                 },
                 OperationContext.Stage.RUNTIME);

@@ -33,7 +33,7 @@ public final class JmsResourceDefinition extends SimpleResourceDefinition {
                 .setRemoveHandler(new AbstractRemoveStepHandler() {
                     @Override
                     protected void performRuntime(OperationContext context, ModelNode operation, ModelNode model) {
-                        context.removeService(serviceName(kind, context));
+                        context.removeService(serviceName(kind, context.getCurrentAddressValue()));
                     }
 
                     @Override
@@ -62,7 +62,7 @@ public final class JmsResourceDefinition extends SimpleResourceDefinition {
         };
         JndiEntries.install(
                 context.getCapabilityServiceTarget(),
-                serviceName(kind, context),
+                serviceName(kind, name),
                 JmsAttributes.ENTRIES.unwrap(context, model),
                 maker);
     }
@@ -77,7 +77,8 @@ public final class JmsResourceDefinition extends SimpleResourceDefinition {
         return objects -> objects.connectionFactory(options, transactional);
     }
 
-    private static ServiceName serviceName(JmsResource kind, OperationContext context) {
-        return ServiceName.of(Subsystem.NAME, kind.type(), context.getCurrentAddressValue());
+    /** The service that exists for as long as the resource does. */
+    public static ServiceName serviceName(JmsResource kind, String name) {
+        return ServiceName.of(Subsystem.NAME, kind.type(), name);
     }
 }

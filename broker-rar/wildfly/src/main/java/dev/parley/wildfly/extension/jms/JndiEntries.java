@@ -5,12 +5,12 @@ import dev.parley.wildfly.spi.JmsObjects;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jboss.as.naming.ManagedReferenceFactory;
 import org.jboss.as.naming.ServiceBasedNamingStore;
 import org.jboss.as.naming.ValueManagedReferenceFactory;
 import org.jboss.as.naming.deployment.ContextNames;
 import org.jboss.as.naming.service.BinderService;
 import org.jboss.msc.Service;
+import org.jboss.msc.service.DuplicateServiceException;
 import org.jboss.msc.service.ServiceBuilder;
 import org.jboss.msc.service.ServiceName;
 import org.jboss.msc.service.ServiceTarget;
@@ -37,22 +37,36 @@ public final class JndiEntries implements Service {
                 .install();
     }
 
-    @Override
+    /**
+     * Binds one name until the target's services are removed, and returns the service that does so.
+     *
+     * @throws IllegalArgumentException if the name is not global, or is bound already
+     */
     @SuppressWarnings("deprecation") // BinderService takes its store only through an injector.
-    public void start(StartContext context) {
-        ManagedReferenceFactory value =
-                new ValueManagedReferenceFactory(maker.apply(adapter.get().get(JmsObjects.class)));
-        for (String name : names) {
-            ContextNames.BindInfo where = ContextNames.bindInfoFor(name);
-            BinderService binder = new BinderService(where.getBindName());
-            binder.getManagedObjectInjector().inject(value);
-            context.getChildTarget()
-                    .addService(where.getBinderServiceName(), binder)
-                    .addDependency(
-                            where.getParentContextServiceName(),
-                            ServiceBasedNamingStore.class,
-                            binder.getNamingStoreInjector())
+    public static ServiceName bind(ServiceTarget target, String name, Object value) {
+        if (name.matches("java:(comp|module|app)/.*")) {
+            throw new IllegalArgumentException(
+                    "The JNDI name %s is not global. Give one that starts with java:/, java:global/ or java:jboss/.".formatted(name));
+        }
+        ContextNames.BindInfo where = ContextNames.bindInfoFor(name);
+        BinderService binder = new BinderService(where.getBindName());
+        binder.getManagedObjectInjector().inject(new ValueManagedReferenceFactory(value));
+        try {
+            target.addService(where.getBinderServiceName(), binder)
+                    .addDependency(where.getParentContextServiceName(), ServiceBasedNamingStore.class, binder.getNamingStoreInjector())
                     .install();
+        } catch (DuplicateServiceException e) {
+            throw new IllegalArgumentException(
+                    "The JNDI name %s is bound already. Remove one of its definitions.".formatted(name), e);
+        }
+        return where.getBinderServiceName();
+    }
+
+    @Override
+    public void start(StartContext context) {
+        Object value = maker.apply(adapter.get().get(JmsObjects.class));
+        for (String name : names) {
+            bind(context.getChildTarget(), name, value);
         }
     }
 

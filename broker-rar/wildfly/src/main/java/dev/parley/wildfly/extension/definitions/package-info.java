@@ -1,0 +1,5 @@
+/** Gives Parley the destinations, connection factories and message-driven beans that applications define. */
+@NullMarked
+package dev.parley.wildfly.extension.definitions;
+
+import org.jspecify.annotations.NullMarked;
