@@ -5,6 +5,11 @@ import dev.parley.it.server.WildFly;
 /** Shows that the applications and the assertions hold on a stock WildFly, so that they are a fair measure. */
 class OnArtemisIT extends UnchangedApplications {
     @Override
+    WildFly newServer(String name) {
+        return new WildFly(name);
+    }
+
+    @Override
     void prepare(WildFly server) {
         // Artemis is the stock provider.
     }

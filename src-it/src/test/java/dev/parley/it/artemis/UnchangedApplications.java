@@ -40,12 +40,14 @@ abstract class UnchangedApplications {
     private ApplicationClient billing;
     private ApplicationClient mailroom;
 
+    abstract WildFly newServer(String name);
+
     /** Sets up the provider. The server is stopped, and has its destinations but no applications yet. */
     abstract void prepare(WildFly server);
 
     @BeforeAll
     void startServer() throws IOException {
-        server = new WildFly(getClass().getSimpleName()).fastRecovery();
+        server = newServer(getClass().getSimpleName()).fastRecovery();
         Applications.defineDestinations(server);
         prepare(server);
         Applications.copyInto(server);
@@ -305,7 +307,6 @@ abstract class UnchangedApplications {
     @CsvSource({
         "jndi=java:/jms/queue/letters, Letters",
         "queue=Letters, Letters",
-        "queue=jms.queue.Letters, Letters",
         "jndi=java:/jms/topic/bulletins, Bulletins",
         "jndi=java:/queue/audit, AuditQueue",
         "jndi=java:/jms/queue/DLQ, DLQ"

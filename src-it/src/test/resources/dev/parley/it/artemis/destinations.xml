@@ -1,4 +1,4 @@
-                <address-setting name="jms.queue.DamagedMail" max-delivery-attempts="3" dead-letter-address="jms.queue.DLQ"/>
+                <address-setting name="jms.queue.DamagedMail" max-delivery-attempts="3" redelivery-delay="100" dead-letter-address="jms.queue.DLQ"/>
                 <jms-queue name="Letters" entries="java:/jms/queue/letters queue/letters java:jboss/exported/jms/queue/letters"/>
                 <jms-queue name="RegisteredMail" entries="java:/jms/queue/registered"/>
                 <jms-queue name="DamagedMail" entries="java:/jms/queue/damaged"/>

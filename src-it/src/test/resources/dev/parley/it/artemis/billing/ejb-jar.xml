@@ -19,6 +19,10 @@
       <ejb-name>AuditSender</ejb-name>
       <jms-connection-factory>
         <name>java:app/jms/billingFactory</name>
+        <property>
+          <name>connectors</name>
+          <value>in-vm</value>
+        </property>
         <max-pool-size>4</max-pool-size>
       </jms-connection-factory>
     </session>
