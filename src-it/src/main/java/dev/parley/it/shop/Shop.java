@@ -4,12 +4,14 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Http;
+import dev.parley.it.server.Installation;
 import dev.parley.it.server.WildFly;
 import jakarta.json.Json;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonReader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -41,8 +43,18 @@ final class Shop {
 
     /** Copies the two archives into the server, and starts it. */
     Shop(WildFly server) {
+        this(server, Build.rar(), Build.shop());
+    }
+
+    private Shop(WildFly server, Path... archives) {
         this.server = server;
-        server.copyIn(Build.rar(), Build.shop()).start();
+        server.copyIn(archives).start();
+    }
+
+    /** Installs the subsystem in a server of {@link Installation}'s, and starts that with the shop. */
+    static Shop installedIn(WildFly server) {
+        Installation.run(server, "install");
+        return new Shop(server, Build.shop());
     }
 
     /** Places an order and returns its id. */

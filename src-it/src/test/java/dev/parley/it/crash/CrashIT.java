@@ -13,6 +13,8 @@ import dev.parley.it.crash.app.JmsOrders;
 import dev.parley.it.crash.app.JmsReplies;
 import dev.parley.it.crash.app.ObservedResource;
 import dev.parley.it.crash.app.Stage;
+import dev.parley.it.server.Installation;
+import dev.parley.it.server.WildFly;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -72,6 +75,18 @@ class CrashIT {
         finish();
     }
 
+    @Test
+    void theSubsystemFinishesWhatTheArchiveHasLeftInDoubt() {
+        crash(Mode.EMBEDDED, Installation::server);
+
+        assertThat(Installation.run(site.server, "install", "-Dparley.config=own.xml", "-Dparley.beside=true"))
+                .contains("The store is the same.");
+
+        restartInDoubt(Mode.EMBEDDED);
+        assertThat(site.server.log()).contains("\"parley-subsystem\"");
+        finish();
+    }
+
     @ParameterizedTest
     @Tag("stress")
     @MethodSource("dev.parley.it.crash.Mode#chosen")
@@ -88,8 +103,12 @@ class CrashIT {
     }
 
     private void crash(Mode mode) {
+        crash(mode, WildFly::new);
+    }
+
+    private void crash(Mode mode, Function<String, WildFly> distribution) {
         cases = CrashCase.of(mode);
-        site = new CrashServer("crash", mode);
+        site = new CrashServer("crash", mode, distribution);
         site.server.property(RECOVERY_DELAY, 3600).property(CrashInjector.ENABLED, true);
         site.start();
         cases.forEach(each -> send(each, 0));

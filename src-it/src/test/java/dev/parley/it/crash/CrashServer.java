@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -48,8 +49,13 @@ final class CrashServer implements AutoCloseable {
     private final Map<String, String> dialogs = new ConcurrentHashMap<>();
 
     CrashServer(String name, Mode mode) {
+        this(name, mode, WildFly::new);
+    }
+
+    CrashServer(String name, Mode mode, Function<String, WildFly> distribution) {
         postgres.execute(Rows.TABLE);
-        server = new WildFly(name + "-" + mode.name().toLowerCase(Locale.ROOT))
+        server = distribution
+                .apply(name + "-" + mode.name().toLowerCase(Locale.ROOT))
                 .configuration(CrashServer.class.getResource("lean.xml"))
                 .jvmOptions(jvmOptions())
                 .property(RECOVERY_BACKOFF, 1)

@@ -3,10 +3,13 @@ package dev.parley.it.shop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.it.server.Installation;
 import dev.parley.it.server.WildFly;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShopFailureIT {
     @Test
@@ -27,11 +30,12 @@ class ShopFailureIT {
         }
     }
 
-    @Test
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
     @Tag("stress")
-    void everyAcceptedOrderIsConfirmedOnceAfterAKill() {
-        try (WildFly server = new WildFly("shop-kill")) {
-            Shop shop = new Shop(server);
+    void everyAcceptedOrderIsConfirmedOnceAfterAKill(boolean asSubsystem) {
+        try (WildFly server = Installation.server("shop-kill")) {
+            Shop shop = asSubsystem ? Shop.installedIn(server) : new Shop(server);
 
             shop.killAfter(50);
             server.start();

@@ -3,6 +3,7 @@ package dev.parley.it.tutorial;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.it.server.Build;
+import dev.parley.it.server.WildFly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,12 +34,12 @@ class InstallAndTutorialIT {
         assertThat(shell(commands.get(0), project)).contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0");
         shell(commands.get(1), project);
 
-        // The page's last command would take fixed ports, so the archives go to a server on free ones.
+        // The page's last command would take fixed ports, so a copy of its server runs on free ones.
         Path script =
                 project.resolve(commands.get(2).substring(0, commands.get(2).indexOf(' ')));
         assertThat(script).isExecutable();
-        Path deployments = script.resolve("../../standalone/deployments").normalize();
-        Steps.placeOrders(tutorial, "installed", deployments.resolve("parley.rar"), deployments.resolve("shop.war"));
+        Steps.placeOrders(
+                tutorial, new WildFly("installed", script.resolve("../..").normalize()));
     }
 
     private String shell(String commands, Path where) throws IOException, InterruptedException {

@@ -36,13 +36,12 @@ final class Steps {
         }
     }
 
-    /** Boots a server with these archives, makes the page's requests, and expects the answers that it shows. */
-    static void placeOrders(Page tutorial, String serverName, Path adapter, Path application) {
+    /** Boots the server, makes the page's requests, and expects the answers that it shows. */
+    static void placeOrders(Page tutorial, WildFly server) {
         String shown = tutorial.blocks("console").get(0);
         StringBuilder seen = new StringBuilder();
-        try (WildFly server = new WildFly(serverName)) {
+        try (server) {
             server.configuration(tutorial.all("standalone[.]sh -c (\\S+)").get(0))
-                    .copyIn(adapter, application)
                     .start();
             shown.lines()
                     .filter(line -> line.startsWith(CURL))

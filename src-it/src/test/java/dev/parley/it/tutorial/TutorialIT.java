@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.it.server.Build;
+import dev.parley.it.server.Installation;
+import dev.parley.it.server.WildFly;
 import jakarta.ejb.Stateless;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -16,9 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
-import org.jboss.ejb3.annotation.ResourceAdapter;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
-import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.exporter.ZipExporter;
 import org.jboss.shrinkwrap.api.importer.ExplodedImporter;
 import org.jboss.shrinkwrap.api.spec.JavaArchive;
@@ -40,13 +40,14 @@ class TutorialIT {
     static void compileTheApplication() throws IOException {
         tutorial = Page.read("tutorial.md");
         tutorial.writeFiles(project);
-        classes = compile("main", classPath(Build.jar("api"), jarOf(Stateless.class), jarOf(ResourceAdapter.class)));
+        classes = compile("main", classPath(Build.jar("api"), jarOf(Stateless.class)));
         resources = project.resolve("src/main/resources");
     }
 
     @Test
     void itNamesThisVersionOfParleyAndTheWildFlyThatIsTested() {
         assertThat(tutorial.all("parley-bom</artifactId>\\s*<version>(.*)</")).containsExactly(Build.version());
+        assertThat(tutorial.all("parley-wildfly:(.*):zip")).containsExactly(Build.version());
         assertThat(tutorial.all("wildfly-(?:dist:)?(\\d[\\w.]+)"))
                 .map(version -> "wildfly-" + version)
                 .containsOnly(Build.wildFly().getFileName().toString());
@@ -78,12 +79,12 @@ class TutorialIT {
                 .as(JavaArchive.class);
         ShrinkWrap.create(WebArchive.class)
                 .merge(content, "WEB-INF/classes")
-                .setManifest(new StringAsset(
-                        "Dependencies: " + tutorial.all("<Dependencies>(.*)</").get(0) + "\n"))
                 .as(ZipExporter.class)
                 .exportTo(war.toFile());
 
-        Steps.placeOrders(tutorial, "tutorial", Build.rar(), war);
+        WildFly server = Installation.server("tutorial");
+        Installation.run(server, "install");
+        Steps.placeOrders(tutorial, server.copyIn(war));
     }
 
     private static Path compile(String sourceSet, String classPath) throws IOException {
