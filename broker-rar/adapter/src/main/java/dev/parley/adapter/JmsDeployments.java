@@ -9,7 +9,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells deployed applications by their class loaders. */
-final class JmsDeployments {
+public final class JmsDeployments {
 
     private static final Logger LOG = LoggerFactory.getLogger(JmsDeployments.class);
 
@@ -21,14 +21,14 @@ final class JmsDeployments {
 
     private JmsDeployments() {}
 
-    static boolean isApplication(ClassLoader loader) {
+    public static boolean isApplication(ClassLoader loader) {
         return (!isModule(loader) || nameOf(loader).startsWith(DEPLOYMENT))
                 && !isOrIsAbove(loader, ClassLoader.getSystemClassLoader())
                 && !isOrIsAbove(loader, JmsDeployments.class.getClassLoader());
     }
 
     /** Whether the other loader is the application's, or on WildFly that of another part of its EAR. */
-    static boolean includes(ClassLoader application, @Nullable ClassLoader other) {
+    public static boolean includes(ClassLoader application, @Nullable ClassLoader other) {
         if (other == null) {
             return false;
         }
@@ -39,7 +39,7 @@ final class JmsDeployments {
     }
 
     /** Only WildFly shows this. Its module loader forgets a deployment's module, or has a new one after a redeployment. */
-    static boolean isUndeployed(ClassLoader application) {
+    public static boolean isUndeployed(ClassLoader application) {
         if (!isModule(application) || !isApplication(application)) {
             return false;
         }

@@ -1,6 +1,7 @@
 package dev.parley.jms.client;
 
 import dev.parley.engine.security.Caller;
+import dev.parley.runtime.session.BrokerConnection;
 import jakarta.jms.JMSException;
 import jakarta.jms.XAQueueConnection;
 import jakarta.jms.XAQueueSession;
@@ -31,10 +32,13 @@ public final class JmsXAConnection extends JmsConnection implements XAQueueConne
     }
 
     private JmsXASession openXA(MessagingDomain of) throws JMSException {
-        return register(() -> new JmsXASession(
-                this,
-                of,
-                config().broker().connect().ignoringJta(),
-                config().connections().get()));
+        return register(() -> {
+            ConnectionSupplier ordinary = config().connections().get();
+            // On a shared datasource a session that follows JTA must not have work in a branch of its own as well.
+            BrokerConnection own = ordinary.get().sharesDatasource()
+                    ? ordinary.get()
+                    : config().broker().connect().ignoringJta();
+            return new JmsXASession(this, of, own, ordinary);
+        });
     }
 }

@@ -34,7 +34,7 @@ public final class BrokerConnection {
         this.context = context;
         this.branches = branches;
         this.sharesDatasource = sharesDatasource;
-        resource = new BrokerXAResource(branches, () -> local.get() != null);
+        resource = new BrokerXAResource(branches, () -> local.get() != null, sharesDatasource);
         global = jta != null ? jta : resource::transaction;
     }
 

@@ -1,9 +1,11 @@
 package dev.parley.runtime.shared;
 
 import dev.parley.BrokerException;
+import dev.parley.runtime.xa.BrokerXAResource;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.Transaction;
 import java.util.Collection;
+import java.util.List;
 
 /**
  * Refuses a transaction in which the shared datasource and another resource would not commit together. Thread-safe.
@@ -37,7 +39,11 @@ final class AtomicCommit {
         };
     }
 
-    private void check(Collection<?> resources) {
+    private void check(Collection<?> all) {
+        // An application may enlist its JMS session by hand, though the session's work is in the datasource.
+        List<?> resources = all.stream()
+                .filter(resource -> !(resource instanceof BrokerXAResource own && own.isAlwaysEmpty()))
+                .toList();
         if (resources.size() < 2) {
             return;
         }

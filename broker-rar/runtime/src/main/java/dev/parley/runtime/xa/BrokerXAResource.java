@@ -27,12 +27,14 @@ public final class BrokerXAResource implements XAResource {
 
     private final Branches branches;
     private final BooleanSupplier inLocalTransaction;
+    private final boolean alwaysEmpty;
     private final Map<BranchId, Association> suspended = new HashMap<>();
     private @Nullable Association active;
     private @Nullable Transaction failedElsewhere;
     private int timeoutSeconds;
 
-    public BrokerXAResource(Branches branches, BooleanSupplier inLocalTransaction) {
+    public BrokerXAResource(Branches branches, BooleanSupplier inLocalTransaction, boolean alwaysEmpty) {
+        this.alwaysEmpty = alwaysEmpty;
         this.branches = branches;
         this.inLocalTransaction = inLocalTransaction;
     }
@@ -43,6 +45,11 @@ public final class BrokerXAResource implements XAResource {
      */
     public synchronized @Nullable Transaction transaction() {
         return active != null ? active.transaction() : failedElsewhere;
+    }
+
+    /** Whether its connection works through a shared datasource instead, so that a branch of its own holds no work. */
+    public boolean isAlwaysEmpty() {
+        return alwaysEmpty;
     }
 
     public synchronized void forgetFailure() {
