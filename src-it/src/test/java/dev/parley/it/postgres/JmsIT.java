@@ -2,10 +2,13 @@ package dev.parley.it.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.parley.it.adapter.Archives;
 import dev.parley.it.postgres.bank.Payments;
 import dev.parley.it.postgres.jms.BadSelectorListener;
+import dev.parley.it.postgres.jms.Crate;
+import dev.parley.it.postgres.jms.Factories;
 import dev.parley.it.postgres.jms.Scenarios;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Datasource;
@@ -15,8 +18,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.EmptyAsset;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
+import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -92,6 +98,14 @@ class JmsIT {
                 secondSession       | IllegalStateException
                 nativeAndJms        | moved
                 objectMessage       | Parcel[name=ours]
+                factory/xa          | [session true, context true]
+                factory/xaByHand    | [session true, context true]
+                factory/badMode     | refused outside JTA
+                factory/ownClass    | shipped Crate[name=tea]
+                factory/asynchronous| completed [sent]
+                factory/joining     | till [kept]
+                factory/plain       | [automatic, local]
+                factory/listener    | heard true
                 signOn/container    | [shop, shop, shop, shop, shop]
                 signOn/application  | [dbo, clerk, dbo, Login failed, shop, dbo, clerk]
                 signOn/bean         | [teller, teller, teller, clerk]
@@ -106,6 +120,29 @@ class JmsIT {
                     .as("all of Parley is one branch")
                     .doesNotContain("PREPARE TRANSACTION");
             assertThat(node.log().substring(serverLogged)).doesNotContain("ARJUNA", "IJ0", "-secret", "change-me");
+        }
+
+        @Test
+        void anEarReadsTheClassesOfItsLibrariesAndItsLeakedListenerStopsWithIt() {
+            node.management.deploy(ShrinkWrap.create(EnterpriseArchive.class, "leaky.ear")
+                    .addAsLibrary(
+                            ShrinkWrap.create(JavaArchive.class, "messages.jar").addClass(Crate.class))
+                    .addAsModule(Archives.war("leaky").addClass(Factories.class)));
+            assertThat(Http.body(node.server.http().get("/leaky/factory/listener")))
+                    .isEqualTo("heard true");
+            assertThat(Http.body(node.server.http().get("/leaky/factory/leak"))).isEqualTo("listening");
+            int logged = node.log().length();
+
+            node.management.undeploy("leaky.ear");
+
+            await().until(() -> node.log().substring(logged).contains("leaky.war has been undeployed"));
+            assertThat(Http.body(node.server.http().get("/desk/factory/afterLeak")))
+                    .isEqualTo("[kept]");
+        }
+
+        @Test
+        void everyActivationPropertyOfArtemisIsKnown() {
+            assertThat(node.log()).doesNotContain("WFLYEJB0006");
         }
 
         @Test
@@ -161,7 +198,7 @@ class JmsIT {
     class OwnConnections extends OnAnyStore {
         @Override
         void configure() {
-            node.set(Map.of("store", postgres.url(), "user", PostgresServer.USER, "schema", "own"));
+            node.set(Map.of("store", postgres.url(), "user", PostgresServer.USER, "schema", "own-broker"));
         }
     }
 
