@@ -1,5 +1,7 @@
 package dev.parley.adapter;
 
+import dev.parley.adapter.wildfly.JmsDeployments;
+
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
@@ -66,3 +68,4 @@ public final class JmsServer implements JmsHost {
         return new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new, this);
     }
 }
+

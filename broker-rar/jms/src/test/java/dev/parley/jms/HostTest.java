@@ -114,8 +114,7 @@ class HostTest extends JmsTest {
     }
 
     @Test
-    void anotherProvidersLoginCountsAsNoneButAKnownOneIsChecked() throws JMSException {
-        broker.definitions().execute("CREATE LOGIN shop WITH PASSWORD = 'tea'; CREATE USER shop FOR LOGIN shop");
+    void anotherProvidersLoginCountsAsNoneUntilTheBrokerHasALogin() throws JMSException {
         keep(factory(Map.of(), false, host).createContext("guest", "guest"))
                 .createProducer()
                 .send(ORDERS, "a");
@@ -123,6 +122,10 @@ class HostTest extends JmsTest {
 
         assertThat(drain(ORDERS)).containsExactly("a");
         assertRefused(JMSSecurityRuntimeException.class, () -> factory.createContext("guest", "guest"));
+
+        broker.definitions().execute("CREATE LOGIN shop WITH PASSWORD = 'tea'; CREATE USER shop FOR LOGIN shop");
+        assertRefused(JMSSecurityRuntimeException.class, () -> factory(Map.of(), false, host).createContext("shoq", "tea"));
+        assertRefused(JMSSecurityException.class, () -> listen(new Credentials("shoq", "tea")));
         assertRefused(
                 JMSSecurityRuntimeException.class,
                 () -> factory(Map.of(), false, host).createContext("shop", "wrong"));

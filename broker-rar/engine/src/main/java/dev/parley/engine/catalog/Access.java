@@ -102,6 +102,11 @@ public final class Access {
         return partner == null ? OptionalInt.empty() : OptionalInt.of(partner);
     }
 
+    /** Whether anybody can sign on with a password. */
+    public boolean hasPasswords() {
+        return principals.values().stream().anyMatch(principal -> principal.passwordHash() != null);
+    }
+
     /** Checks the password of a login, or of a user that has its own. Only a repeat of the right password is fast. */
     public boolean passwordMatches(String login, String password) {
         Principal found = logins.getOrDefault(new Name(login), users.get(new Name(login)));

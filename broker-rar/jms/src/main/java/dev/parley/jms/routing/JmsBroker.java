@@ -78,18 +78,18 @@ public final class JmsBroker {
 
     /**
      * The credentials to sign on with, for an application that may give those of another provider. They count as none
-     * if the broker has no such login and requires no user, as the application could then have given none.
+     * only on a broker that has no logins at all. On any other, a misspelt or dropped login would become the owner.
      */
     public @Nullable Credentials unlessForeign(Credentials credentials) {
         String login = credentials.login();
         if (engine.limits().requireUser()
-                || engine.catalogs().current().access().user(login).isPresent()
-                || engine.catalogs().latest().access().user(login).isPresent()) {
+                || engine.catalogs().current().access().hasPasswords()
+                || engine.catalogs().latest().access().hasPasswords()) {
             return credentials;
         }
         if (FOREIGN_LOGINS.size() < MAX_FOREIGN_LOGINS && FOREIGN_LOGINS.add(login)) {
             LOG.warn(
-                    "Parley has no login '{}', so a JMS client that gives it works as one that gives none. To restrict that client, create the login. To refuse it, turn the setting 'requireUser' on.",
+                    "Parley has no logins, so the JMS client that gives '{}' works as one that gives none. To restrict that client, create the login.",
                     login);
         }
         return null;

@@ -74,7 +74,7 @@ public final class SettingAttributes {
                 "packetLifetime",
                 "leaseTime",
                 "httpPort");
-        add(all, ModelType.BOOLEAN, "requireUser", "tracing", "autoCreate", "lenient");
+        add(all, ModelType.BOOLEAN, "requireUser", "tracing", "autoCreate", "lenient", "literalNames");
         return Collections.unmodifiableMap(all);
     }
 

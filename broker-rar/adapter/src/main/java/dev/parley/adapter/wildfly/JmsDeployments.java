@@ -1,4 +1,4 @@
-package dev.parley.adapter;
+package dev.parley.adapter.wildfly;
 
 import java.lang.reflect.Method;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package dev.parley.adapter;
+package dev.parley.adapter.wildfly;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,3 +37,4 @@ class JmsDeploymentsTest {
         return new ClassLoader(name, ClassLoader.getSystemClassLoader()) {};
     }
 }
+
