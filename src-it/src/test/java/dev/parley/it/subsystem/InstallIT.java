@@ -25,7 +25,7 @@ class InstallIT {
     void itCarriesArtemisOverSaysWhatItLeavesCanRunTwiceAndIsUndone() throws IOException {
         full.insertBefore("<http-connector name=\"http-connector\"", """
                 <address-setting name="jms.queue.orders.#" max-delivery-attempts="3" redelivery-delay="50"/>
-                <address-setting name="jms.queue.orders.slow" max-delivery-attempts="-1" dead-letter-address="jms.queue.Own"/>
+                <address-setting name="jms.queue.orders.slow" max-delivery-attempts="-1" dead-letter-address="jms.queue.Own" expiry-address="jms.queue.Own"/>
                 <address-setting name="jms.queue.*.prices" last-value-queue="true"/>
                 """);
         full.insertBefore(FIRST_QUEUE, """
@@ -62,7 +62,7 @@ class InstallIT {
                         "jms-topic=news.#: Parley has no wildcards.",
                         "divert=audit: Parley has no diverts",
                         "address-setting=jms.queue.orders.slow dead-letter-address",
-                        "address-setting=# expiry-address",
+                        "address-setting=jms.queue.orders.slow expiry-address",
                         "connection-factory=RemoteConnectionFactory");
 
         String installed = full.text();

@@ -101,6 +101,8 @@ public final class HeldPlainMessage extends HeldDialog {
             removals.remove(plain, null);
         } else if (cause != null) {
             removals.setAside(plain, Addressee.of(terms(), group(), catalog), cause);
+        } else if (removal() == Removal.EXPIRED) {
+            removals.expire(plain, Addressee.of(terms(), group(), catalog));
         } else if (isEnded()) {
             removals.remove(plain, removal());
         } else if (released != null) {

@@ -24,14 +24,14 @@ import java.util.function.Function;
 public final class DeadLetter {
 
     // JMS shows headers with this prefix as properties, and does not send them on.
-    private static final String SERVICE = JmsHeaders.DEAD_LETTER + "Service";
+    static final String SERVICE = JmsHeaders.DEAD_LETTER + "Service";
     private static final String FAR_SERVICE = JmsHeaders.DEAD_LETTER + "FarService";
     private static final String CONTRACT = JmsHeaders.DEAD_LETTER + "Contract";
     private static final String DIALOG = JmsHeaders.DEAD_LETTER + "Dialog";
     private static final String CONVERSATION = JmsHeaders.DEAD_LETTER + "Conversation";
     private static final String GROUP = JmsHeaders.DEAD_LETTER + "Group";
     private static final String SEQUENCE = JmsHeaders.DEAD_LETTER + "Sequence";
-    private static final String AT = JmsHeaders.DEAD_LETTER + "At";
+    static final String AT = JmsHeaders.DEAD_LETTER + "At";
     private static final String ATTEMPTS = JmsHeaders.DEAD_LETTER + "Attempts";
     private static final String REASON = JmsHeaders.DEAD_LETTER + "Reason";
     private static final String CAUSE = JmsHeaders.DEAD_LETTER + "Cause";

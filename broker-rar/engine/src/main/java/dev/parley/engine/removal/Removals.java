@@ -154,6 +154,21 @@ public final class Removals {
         changes.vacated().add(plain.group());
     }
 
+    /** Removes a plain message whose time to live has run out. If it is to be kept, it may stay for a later commit, as one that is set aside does. */
+    public void expire(PlainMessage plain, Addressee meantFor) {
+        Catalog catalog = catalogs.current();
+        Optional<Service> keeper = ExpiryQueue.of(plain, catalog);
+        if (keeper.isPresent()) {
+            if (bytesLeft <= 0) {
+                return;
+            }
+            String origin = meantFor.facts().service();
+            Message entry = ExpiryQueue.entry(load(plain), origin, plain.expiresAt(), clock.millis());
+            post(new PlainSend(keeper.get().id(), origin, null, plain.priority(), 0, ConversationEndpoint.NEVER), entry, catalog);
+        }
+        remove(plain, Removal.EXPIRED);
+    }
+
     /** Puts a delayed plain message into its queue, behind those that are there. */
     public void release(PlainMessage due, Message message) {
         changes.plainRemoved().add(new Changes.RemovePlain(due.handle(), null));
@@ -182,10 +197,7 @@ public final class Removals {
     /** Sets a plain message aside, unless this commit holds enough bytes already. It then stays for a later one. */
     public void setAside(PlainMessage plain, Addressee meantFor, SetAsideCause cause) {
         if (bytesLeft > 0) {
-            Message message = store.messages(Span.all(plain.box(), plain.handle()), Budget.of(1))
-                    .get(0);
-            bytesLeft -= message.content().size();
-            setAside(message, meantFor, cause);
+            setAside(load(plain), meantFor, cause);
             remove(plain, null);
         }
     }
@@ -252,12 +264,21 @@ public final class Removals {
                     kept.addressee().priority(),
                     0,
                     ConversationEndpoint.NEVER);
-            changes.posted()
-                    .add(send.toPost(DeadLetter.of(kept), catalog.reviews().forPlainMessages(), ids.get()));
-            reached.add(send.service());
+            post(send, DeadLetter.of(kept), catalog);
         } else {
             changes.rows().add(RowChange.put(kept.toRow()));
         }
         changes.counted().add(Removal.SET_ASIDE);
+    }
+
+    private Message load(PlainMessage plain) {
+        Message message = store.messages(Span.all(plain.box(), plain.handle()), Budget.of(1)).get(0);
+        bytesLeft -= message.content().size();
+        return message;
+    }
+
+    private void post(PlainSend send, Message message, Catalog catalog) {
+        changes.posted().add(send.toPost(message, catalog.reviews().forPlainMessages(), ids.get()));
+        reached.add(send.service());
     }
 }
