@@ -1,16 +1,19 @@
 package dev.parley.adapter;
 
 import dev.parley.adapter.wildfly.JmsDeployments;
-
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.JmsBroker;
+import dev.parley.jms.support.DeclaredRedelivery;
 import dev.parley.jms.support.JmsHost;
 import dev.parley.runtime.broker.Broker;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What this server tells the JMS provider: the destinations that it defines, and its applications. Thread-safe. */
 public final class JmsServer implements JmsHost {
@@ -20,6 +23,7 @@ public final class JmsServer implements JmsHost {
 
     private final Set<String> queues = ConcurrentHashMap.newKeySet();
     private final Set<String> topics = ConcurrentHashMap.newKeySet();
+    private final Map<String, DeclaredRedelivery> redeliveries = new ConcurrentHashMap<>();
     private volatile boolean subsystem;
 
     JmsServer() {}
@@ -33,6 +37,16 @@ public final class JmsServer implements JmsHost {
         if (address.isPlain()) {
             (address.isTopic() ? topics : queues).add(address.name());
         }
+    }
+
+    /** Replaces the queue's earlier settings. With null, it has none. */
+    public void declareRedelivery(String queue, @Nullable DeclaredRedelivery redelivery) {
+        redeliveries.compute(queue, (unused, old) -> redelivery);
+    }
+
+    @Override
+    public Optional<DeclaredRedelivery> redeliveryOf(String queue) {
+        return Optional.ofNullable(redeliveries.get(queue));
     }
 
     @Override
@@ -68,4 +82,3 @@ public final class JmsServer implements JmsHost {
         return new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new, this);
     }
 }
-

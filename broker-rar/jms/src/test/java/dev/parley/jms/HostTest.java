@@ -3,10 +3,14 @@ package dev.parley.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.engine.catalog.name.QualifiedName;
+import dev.parley.engine.catalog.object.PoisonHandling;
+import dev.parley.engine.catalog.object.PoisonHandling.Action;
 import dev.parley.engine.security.Credentials;
 import dev.parley.jms.provider.ListenerOptions;
 import dev.parley.jms.provider.ListenerSource;
 import dev.parley.jms.routing.JmsBroker;
+import dev.parley.jms.support.DeclaredRedelivery;
 import dev.parley.jms.support.JmsHost;
 import dev.parley.jms.support.JmsOptions;
 import jakarta.jms.Connection;
@@ -22,8 +26,10 @@ import java.time.LocalDate;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
@@ -53,6 +59,8 @@ class HostTest extends JmsTest {
 
     private final AtomicBoolean undeployed = new AtomicBoolean();
 
+    private final Map<String, DeclaredRedelivery> redeliveries = new ConcurrentHashMap<>();
+
     private final JmsHost host = new JmsHost() {
         @Override
         public boolean hasSubsystem() {
@@ -62,6 +70,11 @@ class HostTest extends JmsTest {
         @Override
         public boolean declaresQueue(String name) {
             return name.equals("orders") || name.equals("DLQ");
+        }
+
+        @Override
+        public Optional<DeclaredRedelivery> redeliveryOf(String queue) {
+            return Optional.ofNullable(redeliveries.get(queue));
         }
 
         @Override
@@ -89,6 +102,35 @@ class HostTest extends JmsTest {
         assertThat(drain(strict.createConsumer(DEAD_LETTERS))).isEmpty();
         assertRefused(InvalidDestinationRuntimeException.class, () -> strict.createConsumer(new ParleyQueue("ordres")))
                 .hasMessageContaining("/subsystem=parley/jms-queue=ordres:add");
+    }
+
+    @Test
+    void aNewQueueGetsItsDeclaredRedelivery() {
+        redeliveries.put("orders", new DeclaredRedelivery(3, 100, 400));
+        hosted(Map.of()).createProducer().send(ORDERS, "a");
+
+        assertThat(poisonHandling()).isEqualTo(new PoisonHandling(true, Action.DEAD_LETTER, 3, 100, 400));
+    }
+
+    @Test
+    void eachDeclaredRedeliveryChangesAnExistingQueueOnceAndKeepsItsAction() {
+        send(ORDERS, "a");
+        String alter =
+                "ALTER QUEUE orders WITH POISON_MESSAGE_HANDLING (STATUS = ON, ACTION = PARK, MAX_ATTEMPTS = %d)";
+        broker.definitions().execute(alter.formatted(7));
+        JMSContext hosted = hosted(Map.of());
+
+        redeliveries.put("orders", new DeclaredRedelivery(3, null, null));
+        hosted.createProducer().send(ORDERS, "b");
+        assertThat(poisonHandling()).isEqualTo(new PoisonHandling(true, Action.PARK, 3, null, null));
+
+        broker.definitions().execute(alter.formatted(8));
+        hosted.createProducer().send(ORDERS, "c");
+        assertThat(poisonHandling().maxAttempts()).isEqualTo(8);
+
+        redeliveries.put("orders", new DeclaredRedelivery(null, 50, null));
+        hosted.createConsumer(ORDERS).close();
+        assertThat(poisonHandling()).isEqualTo(new PoisonHandling(true, Action.PARK, 10, 50, null));
     }
 
     @Test
@@ -124,7 +166,9 @@ class HostTest extends JmsTest {
         assertRefused(JMSSecurityRuntimeException.class, () -> factory.createContext("guest", "guest"));
 
         broker.definitions().execute("CREATE LOGIN shop WITH PASSWORD = 'tea'; CREATE USER shop FOR LOGIN shop");
-        assertRefused(JMSSecurityRuntimeException.class, () -> factory(Map.of(), false, host).createContext("shoq", "tea"));
+        assertRefused(
+                JMSSecurityRuntimeException.class,
+                () -> factory(Map.of(), false, host).createContext("shoq", "tea"));
         assertRefused(JMSSecurityException.class, () -> listen(new Credentials("shoq", "tea")));
         assertRefused(
                 JMSSecurityRuntimeException.class,
@@ -168,6 +212,14 @@ class HostTest extends JmsTest {
                 JmsOptions.resolve(Map.of()),
                 null,
                 login);
+    }
+
+    private PoisonHandling poisonHandling() {
+        return broker.engine()
+                .catalogs()
+                .latest()
+                .queue(QualifiedName.parse("orders"))
+                .poisonHandling();
     }
 
     private JMSContext hosted(Map<String, String> options) {

@@ -9,8 +9,10 @@ import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.DestinationNameCheck;
 import dev.parley.jms.routing.QueueResolver;
+import dev.parley.jms.support.DeclaredRedelivery;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.wildfly.spi.JmsObjects;
+import dev.parley.wildfly.spi.Redelivery;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -28,12 +30,28 @@ public final class SubsystemJms implements JmsObjects {
 
     @Override
     public Queue queue(String name) {
-        return declared(new ParleyQueue(name));
+        Queue queue = new ParleyQueue(name);
+        declare(queue);
+        return queue;
+    }
+
+    @Override
+    public Queue queue(String name, Redelivery redelivery) {
+        Queue queue = new ParleyQueue(name);
+        JmsServer.INSTANCE.declareRedelivery(
+                declare(queue).name(),
+                redelivery.equals(Redelivery.UNSPECIFIED)
+                        ? null
+                        : new DeclaredRedelivery(
+                                redelivery.attempts(), redelivery.firstPause(), redelivery.longestPause()));
+        return queue;
     }
 
     @Override
     public Topic topic(String name) {
-        return declared(new ParleyTopic(name));
+        Topic topic = new ParleyTopic(name);
+        declare(topic);
+        return topic;
     }
 
     @Override
@@ -45,7 +63,7 @@ public final class SubsystemJms implements JmsObjects {
         }
     }
 
-    private static <D extends Destination> D declared(D destination) {
+    private static DestinationAddress declare(Destination destination) {
         try {
             DestinationAddress address = DestinationNameCheck.resolveNew(
                     DestinationAddress.of(destination), JmsOptions.resolve(SubsystemSettings.forJms(Map.of())));
@@ -53,7 +71,7 @@ public final class SubsystemJms implements JmsObjects {
                 QueueResolver.requireCreatable(address.name());
             }
             JmsServer.INSTANCE.declare(address);
-            return destination;
+            return address;
         } catch (JMSException | BrokerException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }

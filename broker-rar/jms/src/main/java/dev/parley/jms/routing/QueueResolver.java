@@ -9,6 +9,7 @@ import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.node.Catalogs;
+import dev.parley.engine.removal.ExpiryQueue;
 import dev.parley.engine.request.MessageFilter;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.security.Authorizer;
@@ -61,6 +62,7 @@ public final class QueueResolver {
 
     /** The address that a sender or a consumer means. One that looks like a mistake is refused. */
     DestinationAddress resolve(DestinationAddress given, boolean sending) throws InvalidDestinationException {
+        ensureExpiryQueue();
         return DestinationNameCheck.resolve(given, catalogs, options, sending);
     }
 
@@ -91,6 +93,12 @@ public final class QueueResolver {
     }
 
     Service service(String name) throws InvalidDestinationException {
+        Service service = findOrCreate(name);
+        host.redeliveryOf(name).ifPresent(redelivery -> redelivery.applyOnce(catalogs, service.queue()));
+        return service;
+    }
+
+    private Service findOrCreate(String name) throws InvalidDestinationException {
         Optional<Service> known = lookUp(catalog -> catalog.services().find(name));
         if (known.isPresent()) {
             return known.get();
@@ -122,6 +130,14 @@ public final class QueueResolver {
                         .find(PoisonHandling.DEAD_LETTERS)
                         .isEmpty()) {
             catalogs.edit(QueueResolver::createDeadLetters);
+        }
+    }
+
+    /** A declared expiry queue must exist before any message expires, though nobody may ever use it by name. */
+    private void ensureExpiryQueue() {
+        String name = ExpiryQueue.SERVICE;
+        if (host.declaresQueue(name) && catalogs.current().services().find(name).isEmpty()) {
+            catalogs.edit(draft -> defineIfFree(draft, name, PoisonHandling.DEAD_LETTERING));
         }
     }
 
@@ -157,10 +173,13 @@ public final class QueueResolver {
     }
 
     private static void createDeadLetters(Draft draft) {
-        String name = PoisonHandling.DEAD_LETTERS;
+        defineIfFree(draft, PoisonHandling.DEAD_LETTERS, PoisonHandling.DEAD_LETTERING.withEnabled(false));
+    }
+
+    private static void defineIfFree(Draft draft, String name, PoisonHandling poison) {
         if (draft.services().find(name).isEmpty()
                 && draft.queues().find(queueFor(name)).isEmpty()) {
-            define(draft, name, PoisonHandling.DEAD_LETTERING.withEnabled(false));
+            define(draft, name, poison);
         }
     }
 

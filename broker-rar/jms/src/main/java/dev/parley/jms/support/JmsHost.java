@@ -1,5 +1,7 @@
 package dev.parley.jms.support;
 
+import java.util.Optional;
+
 /** What an application server knows about destinations and applications. The defaults are plain Java's. Thread-safe. */
 public interface JmsHost {
 
@@ -13,6 +15,11 @@ public interface JmsHost {
     /** Whether the server's configuration or an application defines this queue. */
     default boolean declaresQueue(String name) {
         return false;
+    }
+
+    /** The attempts and pauses that the server's configuration gives this queue. */
+    default Optional<DeclaredRedelivery> redeliveryOf(String queue) {
+        return Optional.empty();
     }
 
     /** Whether this is the class loader of a deployed application, and not one of the server's or the JVM's. */

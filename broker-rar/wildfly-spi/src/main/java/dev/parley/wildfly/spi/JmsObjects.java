@@ -13,6 +13,9 @@ public interface JmsObjects {
     /** From now on, this queue is created on first use even if the option {@code autoCreate} is off. */
     Queue queue(String name);
 
+    /** As {@link #queue(String)}. The queue is given the settings when JMS next uses it. */
+    Queue queue(String name, Redelivery redelivery);
+
     Topic topic(String name);
 
     /**

@@ -69,7 +69,8 @@ public final class ConfiguredNames implements Service {
     public void stop(StopContext context) {}
 
     private static CompletableFuture<Void> bound(ServiceRegistry services, List<String> names) {
-        return all(names.stream().map(name -> isUp(services, ContextNames.bindInfoFor(name).getBinderServiceName())));
+        return all(names.stream()
+                .map(name -> isUp(services, ContextNames.bindInfoFor(name).getBinderServiceName())));
     }
 
     private static CompletableFuture<Void> all(Stream<CompletableFuture<?>> futures) {

@@ -4,6 +4,7 @@ import dev.parley.wildfly.extension.model.JmsAttributes;
 import dev.parley.wildfly.extension.model.JmsResource;
 import dev.parley.wildfly.extension.model.Subsystem;
 import dev.parley.wildfly.spi.JmsObjects;
+import dev.parley.wildfly.spi.Redelivery;
 import java.util.Map;
 import java.util.function.Function;
 import org.jboss.as.controller.AbstractAddStepHandler;
@@ -56,7 +57,7 @@ public final class JmsResourceDefinition extends SimpleResourceDefinition {
             throws OperationFailedException {
         String name = context.getCurrentAddressValue();
         Function<JmsObjects, Object> maker = switch (kind) {
-            case QUEUE -> objects -> objects.queue(name);
+            case QUEUE -> queue(context, model);
             case TOPIC -> objects -> objects.topic(name);
             case CONNECTION_FACTORY -> factory(context, model);
         };
@@ -65,6 +66,22 @@ public final class JmsResourceDefinition extends SimpleResourceDefinition {
                 serviceName(kind, name),
                 JmsAttributes.ENTRIES.unwrap(context, model),
                 maker);
+    }
+
+    private static Function<JmsObjects, Object> queue(OperationContext context, ModelNode model)
+            throws OperationFailedException {
+        String name = context.getCurrentAddressValue();
+        Redelivery redelivery = new Redelivery(
+                JmsAttributes.MAX_DELIVERY_ATTEMPTS
+                        .resolveModelAttribute(context, model)
+                        .asIntOrNull(),
+                JmsAttributes.REDELIVERY_DELAY
+                        .resolveModelAttribute(context, model)
+                        .asIntOrNull(),
+                JmsAttributes.MAX_REDELIVERY_DELAY
+                        .resolveModelAttribute(context, model)
+                        .asIntOrNull());
+        return objects -> objects.queue(name, redelivery);
     }
 
     private static Function<JmsObjects, Object> factory(OperationContext context, ModelNode model)

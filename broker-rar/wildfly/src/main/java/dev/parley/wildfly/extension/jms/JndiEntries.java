@@ -46,14 +46,18 @@ public final class JndiEntries implements Service {
     public static ServiceName bind(ServiceTarget target, String name, Object value) {
         if (name.matches("java:(comp|module|app)/.*")) {
             throw new IllegalArgumentException(
-                    "The JNDI name %s is not global. Give one that starts with java:/, java:global/ or java:jboss/.".formatted(name));
+                    "The JNDI name %s is not global. Give one that starts with java:/, java:global/ or java:jboss/."
+                            .formatted(name));
         }
         ContextNames.BindInfo where = ContextNames.bindInfoFor(name);
         BinderService binder = new BinderService(where.getBindName());
         binder.getManagedObjectInjector().inject(new ValueManagedReferenceFactory(value));
         try {
             target.addService(where.getBinderServiceName(), binder)
-                    .addDependency(where.getParentContextServiceName(), ServiceBasedNamingStore.class, binder.getNamingStoreInjector())
+                    .addDependency(
+                            where.getParentContextServiceName(),
+                            ServiceBasedNamingStore.class,
+                            binder.getNamingStoreInjector())
                     .install();
         } catch (DuplicateServiceException e) {
             throw new IllegalArgumentException(
