@@ -1,6 +1,7 @@
 package dev.parley.wildfly.extension.definitions;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +23,8 @@ final class AnnouncedNames implements DeploymentUnitProcessor {
     static Optional<ServiceName> binderOf(DeploymentUnit unit, String jndiName) {
         if (jndiName.startsWith("java:app/")) {
             return Optional.ofNullable(ResourceDefinitions.moduleOf(unit))
-                    .map(module -> ContextNames.bindInfoFor(module.getApplicationName(), module.getModuleName(), null, jndiName)
+                    .map(module -> ContextNames.bindInfoFor(
+                                    module.getApplicationName(), module.getModuleName(), null, jndiName)
                             .getBinderServiceName());
         }
         return jndiName.matches("(java:(/|global/|jboss/))?[^:]+")

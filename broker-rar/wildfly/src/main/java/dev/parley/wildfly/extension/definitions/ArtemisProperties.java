@@ -29,13 +29,18 @@ record ArtemisProperties(List<Limit> limits, Set<String> tuning) {
 
     private static final String ELSEWHERE =
             "may point at another broker, and Parley's runs in this server. Remove it, or give that broker's resourceAdapter";
-    private static final String LAST_VALUE = "asks for a last-value queue, which Parley does not have. Remove it, and have the consumer skip old values";
+    private static final String LAST_VALUE =
+            "asks for a last-value queue, which Parley does not have. Remove it, and have the consumer skip old values";
     private static final String RATE = "limits the rate of messages, which Parley cannot do. Remove it";
-    private static final String GROUP = "puts messages in a group, which Parley's factories cannot do. Set JMSXGroupID on each message";
-    private static final String DENIED = "lists classes to refuse, and Parley lists those to allow. Give deserialization-allow-list instead";
+    private static final String GROUP =
+            "puts messages in a group, which Parley's factories cannot do. Set JMSXGroupID on each message";
+    private static final String DENIED =
+            "lists classes to refuse, and Parley lists those to allow. Give deserialization-allow-list instead";
 
     static final Limit SELECTOR = new Limit(
-            "selector", NO_VALUE, "filters the queue, and a queue of Parley's has no selector. Give it to the consumers");
+            "selector",
+            NO_VALUE,
+            "filters the queue, and a queue of Parley's has no selector. Give it to the consumers");
 
     static final ArtemisProperties DESTINATION = new ArtemisProperties(
             List.of(
@@ -52,7 +57,10 @@ record ArtemisProperties(List<Limit> limits, Set<String> tuning) {
                     new Limit("discovery-group", NO_VALUE, ELSEWHERE),
                     new Limit("jgroups-cluster", NO_VALUE, ELSEWHERE),
                     new Limit("jndi-params", NO_VALUE, ELSEWHERE),
-                    new Limit("pre-acknowledge", OFF, "is on, and Parley acknowledges a message only after its delivery. Remove it"),
+                    new Limit(
+                            "pre-acknowledge",
+                            OFF,
+                            "is on, and Parley acknowledges a message only after its delivery. Remove it"),
                     new Limit("consumer-max-rate", NO_RATE, RATE),
                     new Limit("producer-max-rate", NO_RATE, RATE),
                     new Limit("auto-group", OFF, GROUP),

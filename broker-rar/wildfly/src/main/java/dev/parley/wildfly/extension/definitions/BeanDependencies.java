@@ -26,13 +26,16 @@ record BeanDependencies(AnnouncedNames announced) implements DeploymentUnitProce
 
     private List<ServiceName> namesOf(MessageDrivenComponentDescription bean, DeploymentPhaseContext phase) {
         Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        bean.getActivationProps().forEach((name, value) -> properties.put(name.toString(), value.toString().strip()));
+        bean.getActivationProps()
+                .forEach((name, value) ->
+                        properties.put(name.toString(), value.toString().strip()));
         String lookup = properties.getOrDefault("destinationLookup", "");
         String destination = lookup.isEmpty() ? properties.getOrDefault("destination", "") : lookup;
         boolean onlyJndi = !lookup.isEmpty() || destination.startsWith("java:");
         List<ServiceName> binders = new ArrayList<>();
         if (onlyJndi || !"false".equalsIgnoreCase(properties.get("useJNDI"))) {
-            // A name that has no other meaning is awaited even if nothing announces it, as its deployment may be slower.
+            // A name that has no other meaning is awaited even if nothing announces it, as its deployment may be
+            // slower.
             boolean needed = onlyJndi && !isDefined(destination.substring(destination.lastIndexOf('/') + 1), phase);
             AnnouncedNames.binderOf(phase.getDeploymentUnit(), destination)
                     .filter(binder -> needed || announced.hasBinder(binder))
@@ -45,7 +48,10 @@ record BeanDependencies(AnnouncedNames announced) implements DeploymentUnitProce
 
     private boolean isDefined(String destination, DeploymentPhaseContext phase) {
         return announced.hasDestination(destination)
-                || (!destination.isEmpty() && Stream.of(JmsResource.QUEUE, JmsResource.TOPIC)
-                        .anyMatch(kind -> phase.getServiceRegistry().getService(JmsResourceDefinition.serviceName(kind, destination)) != null));
+                || (!destination.isEmpty()
+                        && Stream.of(JmsResource.QUEUE, JmsResource.TOPIC)
+                                .anyMatch(kind -> phase.getServiceRegistry()
+                                                .getService(JmsResourceDefinition.serviceName(kind, destination))
+                                        != null));
     }
 }

@@ -42,7 +42,8 @@ final class DefinedObject extends InjectionSource {
             value.inject(new ValueManagedReferenceFactory(definition.make(objects, where)));
         } catch (IllegalArgumentException e) {
             throw new DeploymentUnitProcessingException(
-                    "Parley refuses the definition of %s in %s. %s".formatted(jndiName, unit.getName(), e.getMessage()), e);
+                    "Parley refuses the definition of %s in %s. %s".formatted(jndiName, unit.getName(), e.getMessage()),
+                    e);
         }
     }
 

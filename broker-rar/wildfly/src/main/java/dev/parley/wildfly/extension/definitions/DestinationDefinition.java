@@ -1,6 +1,7 @@
 package dev.parley.wildfly.extension.definitions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.parley.wildfly.spi.JmsObjects;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,7 +51,11 @@ record DestinationDefinition(Parsed source) implements DefinedObject.Definition 
 
     /** The name that WildFly gives such a destination in Artemis, so that the messages which move from there are found. */
     private String derivedName(InjectionSource.ResolutionContext where) {
-        String name = Stream.of(where.getApplicationName(), where.getModuleName(), where.getComponentName(), source.text("jndiName"))
+        String name = Stream.of(
+                        where.getApplicationName(),
+                        where.getModuleName(),
+                        where.getComponentName(),
+                        source.text("jndiName"))
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining("_"));
         if (name.length() <= LONGEST_NAME) {

@@ -43,10 +43,12 @@ record DestinationFiles(Ownership ownership, AnnouncedNames announced) {
         DeploymentUnit unit = phase.getDeploymentUnit();
         for (Entry entry : unit.getAttachmentList(TAKEN)) {
             try {
-                Object destination = entry.make(unit.getAttachment(ApiProcessors.ADAPTER).get(JmsObjects.class));
+                Object destination =
+                        entry.make(unit.getAttachment(ApiProcessors.ADAPTER).get(JmsObjects.class));
                 for (String name : entry.jndiNames()) {
                     unit.addToAttachmentList(
-                            Attachments.JNDI_DEPENDENCIES, JndiEntries.bind(phase.getServiceTarget(), name, destination));
+                            Attachments.JNDI_DEPENDENCIES,
+                            JndiEntries.bind(phase.getServiceTarget(), name, destination));
                 }
             } catch (IllegalArgumentException e) {
                 throw refusal(unit, entry.kind(), entry.name(), e);
@@ -67,21 +69,28 @@ record DestinationFiles(Ownership ownership, AnnouncedNames announced) {
         }
     }
 
-    private static Entry read(DeploymentUnit unit, JmsResource kind, Parsed destination) throws DeploymentUnitProcessingException {
+    private static Entry read(DeploymentUnit unit, JmsResource kind, Parsed destination)
+            throws DeploymentUnitProcessingException {
         String name = destination.text("name");
         try {
             ModelNode model = destination.get("destination", ModelNode.class).resolve();
             ArtemisProperties.SELECTOR.check(model.get("selector").asString(""));
-            List<String> names = model.get("entries").asListOrEmpty().stream().map(ModelNode::asString).distinct().toList();
+            List<String> names = model.get("entries").asListOrEmpty().stream()
+                    .map(ModelNode::asString)
+                    .distinct()
+                    .toList();
             return new Entry(kind, name, names);
         } catch (IllegalArgumentException | IllegalStateException e) {
             throw refusal(unit, kind, name, e);
         }
     }
 
-    private static DeploymentUnitProcessingException refusal(DeploymentUnit unit, JmsResource kind, String name, Exception cause) {
+    private static DeploymentUnitProcessingException refusal(
+            DeploymentUnit unit, JmsResource kind, String name, Exception cause) {
         return new DeploymentUnitProcessingException(
-                "Parley refuses the %s '%s' in %s. %s".formatted(kind.type(), name, fileNames(unit), cause.getMessage()), cause);
+                "Parley refuses the %s '%s' in %s. %s"
+                        .formatted(kind.type(), name, fileNames(unit), cause.getMessage()),
+                cause);
     }
 
     /** WildFly does not keep which of a deployment's files a destination came from. */

@@ -18,7 +18,8 @@ import org.jboss.dmr.ModelNode;
  * @param artemisServers the servers of Artemis that applications may use
  * @param retired the pooled factories of the Artemis server that stays only until its messages have moved
  */
-record OtherProviders(Set<String> adapters, Set<String> parleyActivations, Set<String> artemisServers, Set<String> retired) {
+record OtherProviders(
+        Set<String> adapters, Set<String> parleyActivations, Set<String> artemisServers, Set<String> retired) {
 
     private static final String POOLED = "pooled-connection-factory";
     private static final String ACTIVATION = "resource-adapter";
@@ -27,22 +28,27 @@ record OtherProviders(Set<String> adapters, Set<String> parleyActivations, Set<S
     static OtherProviders read(OperationContext context) {
         Set<String> adapters = new HashSet<>(children(context, ArtemisLeftovers.SUBSYSTEM, POOLED));
         Set<String> servers = new HashSet<>(children(context, ArtemisLeftovers.SUBSYSTEM, "server"));
-        Set<String> retired = servers.remove(ArtemisLeftovers.SERVER.getLastElement().getValue())
-                ? children(context, ArtemisLeftovers.SERVER, POOLED)
-                : Set.of();
+        Set<String> retired =
+                servers.remove(ArtemisLeftovers.SERVER.getLastElement().getValue())
+                        ? children(context, ArtemisLeftovers.SERVER, POOLED)
+                        : Set.of();
         for (String server : servers) {
             adapters.addAll(children(context, ArtemisLeftovers.SUBSYSTEM.append("server", server), POOLED));
         }
         Set<String> parleys = new HashSet<>();
         for (String name : children(context, ACTIVATIONS, ACTIVATION)) {
             adapters.add(withoutSuffix(name));
-            ModelNode model = context.readResourceFromRoot(ACTIVATIONS.append(ACTIVATION, name), false).getModel();
+            ModelNode model = context.readResourceFromRoot(ACTIVATIONS.append(ACTIVATION, name), false)
+                    .getModel();
             if (model.get("archive").asString().equals(Subsystem.ADAPTER)) {
                 parleys.add(withoutSuffix(name));
             }
         }
         return new OtherProviders(
-                adapters.stream().map(OtherProviders::withoutSuffix).collect(Collectors.toSet()), parleys, servers, retired);
+                adapters.stream().map(OtherProviders::withoutSuffix).collect(Collectors.toSet()),
+                parleys,
+                servers,
+                retired);
     }
 
     static boolean hasSubsystem(OperationContext context, String name) {

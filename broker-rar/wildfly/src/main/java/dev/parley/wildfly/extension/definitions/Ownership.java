@@ -26,7 +26,8 @@ record Ownership(boolean defaultProvider, OtherProviders others) {
     }
 
     boolean replacesServer(String name) {
-        return defaultProvider && (name.equals(DEFAULT_SERVER) || !others.artemisServers().contains(name));
+        return defaultProvider
+                && (name.equals(DEFAULT_SERVER) || !others.artemisServers().contains(name));
     }
 
     /** Whether the name was that of one of Artemis's pooled factories, and no adapter has it now. */
@@ -40,7 +41,9 @@ record Ownership(boolean defaultProvider, OtherProviders others) {
         }
         boolean wasArtemis = name.equals(ARTEMIS_ADAPTER)
                 || Stream.of(name, name + ".rar")
-                        .anyMatch(factory -> services.getService(JmsResourceDefinition.serviceName(JmsResource.CONNECTION_FACTORY, factory)) != null);
+                        .anyMatch(factory -> services.getService(
+                                        JmsResourceDefinition.serviceName(JmsResource.CONNECTION_FACTORY, factory))
+                                != null);
         return wasArtemis
                 && services.getService(RUNNING_ADAPTERS.append(name)) == null
                 && services.getService(Services.deploymentUnitName(name + ".rar")) == null;

@@ -1,6 +1,7 @@
 package dev.parley.wildfly.extension.definitions;
 
 import static java.util.Objects.requireNonNull;
+
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;

@@ -29,7 +29,9 @@ record ResourceDefinitions(Ownership ownership, AnnouncedNames announced) implem
         places.add(module.getBindingConfigurations());
         module.getClassDescriptions().forEach(type -> places.add(type.getBindingConfigurations()));
         module.getComponentDescriptions().forEach(component -> places.add(component.getBindingConfigurations()));
-        module.getInterceptorEnvironment().values().forEach(interceptor -> places.add(interceptor.getBindingConfigurations()));
+        module.getInterceptorEnvironment()
+                .values()
+                .forEach(interceptor -> places.add(interceptor.getBindingConfigurations()));
         for (List<BindingConfiguration> bindings : places) {
             for (int i = 0; i < bindings.size(); i++) {
                 if (isParleys(new Parsed(bindings.get(i).getSource()), phase)) {

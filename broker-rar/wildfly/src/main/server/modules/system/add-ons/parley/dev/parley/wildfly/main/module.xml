@@ -11,13 +11,10 @@
     <module name="jakarta.enterprise.api"/>
     <module name="jakarta.jms.api"/>
     <module name="jakarta.transaction.api"/>
-    <module name="io.smallrye.jandex"/>
     <module name="org.apache.activemq.artemis" optional="true"/>
     <module name="org.apache.activemq.artemis.client" optional="true"/>
     <module name="org.apache.activemq.artemis.commons" optional="true"/>
     <module name="org.wildfly.extension.messaging-activemq" optional="true"/>
-    <module name="org.jboss.metadata.common"/>
-    <module name="org.jboss.metadata.ejb" optional="true"/>
     <module name="org.jboss.as.controller"/>
     <module name="org.jboss.as.ee"/>
     <module name="org.jboss.as.ejb3" optional="true"/>
