@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.parley.it.artemis.billing.ejb.Payments;
 import dev.parley.it.artemis.billing.model.Invoice;
 import dev.parley.it.artemis.billing.web.BillingServlet;
+import dev.parley.it.artemis.branch.CounterServlet;
 import dev.parley.it.artemis.journal.Journal;
 import dev.parley.it.artemis.journal.JournalServlet;
 import dev.parley.it.artemis.ledger.EntryServlet;
@@ -41,6 +42,8 @@ final class Applications {
         Files.writeString(server.directory().resolve("deployments/shipping-jms.xml"), resource("shipping-jms.xml"));
         server.copyIn(war("orders", OrdersApplication.class))
                 .copyIn(billing())
+                .copyIn(war("north", CounterServlet.class))
+                .copyIn(war("south", CounterServlet.class))
                 .copyIn(war("mailroom", MailServlet.class));
     }
 
@@ -49,7 +52,7 @@ final class Applications {
         return war("ledger", EntryServlet.class);
     }
 
-    private static WebArchive war(String name, Class<?> member) {
+    static WebArchive war(String name, Class<?> member) {
         return ShrinkWrap.create(WebArchive.class, name + ".war")
                 .addPackage(member.getPackage())
                 .addClasses(Journal.class, JournalServlet.class);

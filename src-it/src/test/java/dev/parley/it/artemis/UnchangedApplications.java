@@ -35,7 +35,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class UnchangedApplications {
     private static final long DELAY_MILLIS = 1000;
 
-    private WildFly server;
+    WildFly server;
+
     private ApplicationClient orders;
     private ApplicationClient billing;
     private ApplicationClient mailroom;
@@ -223,6 +224,20 @@ abstract class UnchangedApplications {
         server.management().execute("/deployment=orders.war", "deploy", Map.of());
 
         assertThat(orders.post("api/tasks/take?team=night")).containsExactly("first", "second");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"comp/env", "module", "app"})
+    void twoApplicationsEachHaveTheirOwnDefinitionOfOneName(String namespace) {
+        ApplicationClient north = new ApplicationClient(server.http(), "/north/");
+        ApplicationClient south = new ApplicationClient(server.http(), "/south/");
+        String names = "?queue=java:%1$s/jms/inbox&factory=java:%1$s/jms/factory".formatted(namespace);
+        north.post("send" + names + "&text=snow");
+        south.post("send" + names + "&text=sun");
+
+        assertThat(south.post("take" + names)).containsExactly("sun");
+        assertThat(north.post("take" + names)).containsExactly("snow");
+        assertThat(north.get("name" + names)).containsExactly("north_north_north_java:" + namespace + "/jms/inbox");
     }
 
     @ParameterizedTest

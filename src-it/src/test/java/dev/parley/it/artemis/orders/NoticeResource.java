@@ -20,7 +20,10 @@ import jakarta.ws.rs.QueryParam;
         minPoolSize = 1,
         maxPoolSize = 5,
         properties = {"connectors=in-vm", "consumer-window-size=0", "reconnect-attempts=-1"})
-@JMSConnectionFactoryDefinition(name = "java:global/jms/alertsFactory", transactional = false, properties = "connectors=in-vm")
+@JMSConnectionFactoryDefinition(
+        name = "java:global/jms/alertsFactory",
+        transactional = false,
+        properties = "connectors=in-vm")
 @Path("notices")
 @Stateless
 public class NoticeResource {

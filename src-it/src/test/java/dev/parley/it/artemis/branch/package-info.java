@@ -1,0 +1,2 @@
+/** An application that is deployed twice, with definitions in each of its own namespaces. */
+package dev.parley.it.artemis.branch;
