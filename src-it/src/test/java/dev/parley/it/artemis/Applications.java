@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.EmptyAsset;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -49,7 +50,7 @@ final class Applications {
 
     /** Needs an XA datasource at {@code java:/Ledger}, so it is not copied in with the others. */
     static WebArchive ledger() {
-        return war("ledger", EntryServlet.class);
+        return war("ledger", EntryServlet.class).addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml");
     }
 
     static WebArchive war(String name, Class<?> member) {

@@ -39,6 +39,7 @@ record DestinationFiles(Ownership ownership, AnnouncedNames announced) {
         }
     }
 
+    @SuppressWarnings("removal") // A binder service needs the kind of target that names its services.
     void bind(DeploymentPhaseContext phase) throws DeploymentUnitProcessingException {
         DeploymentUnit unit = phase.getDeploymentUnit();
         for (Entry entry : unit.getAttachmentList(TAKEN)) {

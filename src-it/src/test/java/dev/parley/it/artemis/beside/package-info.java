@@ -1,0 +1,2 @@
+/** An application that uses Parley on a server whose default provider is Artemis. */
+package dev.parley.it.artemis.beside;
