@@ -13,7 +13,9 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jboss.dmr.ModelNode;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
@@ -51,6 +53,17 @@ class OnParleyIT extends UnchangedApplications {
 
         assertThat(application.get("name?queue=java:app/queue")).containsExactly("Requests");
         assertCarriesMessage(application, "queue=java:app/queue&factory=java:app/factory");
+    }
+
+    /** Artemis refuses the second application. */
+    @Test
+    void twoApplicationsDefineFactoriesOfTheSameNames() {
+        List<String> names = List.of("java:comp/env/factory", "java:module/factory", "java:app/factory");
+        String factories = names.stream().map(name -> factory(name, "")).collect(Collectors.joining());
+        for (String archive : List.of("east", "west")) {
+            ApplicationClient application = deploy(archive, destination(QUEUE) + factories);
+            names.forEach(name -> assertCarriesMessage(application, "queue=java:app/queue&factory=" + name));
+        }
     }
 
     @Test
@@ -137,12 +150,16 @@ class OnParleyIT extends UnchangedApplications {
     }
 
     private ApplicationClient deploy(String definitions) {
+        return deploy("defined", definitions);
+    }
+
+    private ApplicationClient deploy(String name, String definitions) {
         server.management()
-                .deploy(ShrinkWrap.create(WebArchive.class, "defined.war")
+                .deploy(ShrinkWrap.create(WebArchive.class, name + ".war")
                         .addClass(CounterServlet.class)
                         .setWebXML(new StringAsset("<web-app xmlns='https://jakarta.ee/xml/ns/jakartaee' version='6.0'>"
                                 + definitions + "</web-app>")));
-        return new ApplicationClient(server.http(), "/defined/");
+        return new ApplicationClient(server.http(), "/" + name + "/");
     }
 
     private static void assertCarriesMessage(ApplicationClient application, String query) {
@@ -155,7 +172,11 @@ class OnParleyIT extends UnchangedApplications {
     }
 
     private static String factory(String content) {
-        return "<jms-connection-factory><name>java:app/factory</name>" + content + "</jms-connection-factory>";
+        return factory("java:app/factory", content);
+    }
+
+    private static String factory(String name, String content) {
+        return "<jms-connection-factory><name>" + name + "</name>" + content + "</jms-connection-factory>";
     }
 
     private static String property(String name, String value) {

@@ -231,7 +231,7 @@ abstract class UnchangedApplications {
     void twoApplicationsEachHaveTheirOwnDefinitionOfOneName(String namespace) {
         ApplicationClient north = new ApplicationClient(server.http(), "/north/");
         ApplicationClient south = new ApplicationClient(server.http(), "/south/");
-        String names = "?queue=java:%1$s/jms/inbox&factory=java:%1$s/jms/factory".formatted(namespace);
+        String names = "?queue=java:" + namespace + "/jms/inbox";
         north.post("send" + names + "&text=snow");
         south.post("send" + names + "&text=sun");
 
@@ -301,6 +301,13 @@ abstract class UnchangedApplications {
         mailroom.post("send?jndi=java:jboss/exported/jms/queue/letters&text=exported");
 
         mailroom.awaitJournal("letters", "absolute", "relative", "exported");
+    }
+
+    @Test
+    void aBeanListensToAConfiguredQueue() {
+        mailroom.post("send?queue=ExpressMail&text=urgent");
+
+        mailroom.awaitJournal("express", "urgent");
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.jboss.as.ejb3.component.messagedriven.MessageDrivenComponentDescription;
 import org.jboss.as.server.deployment.DeploymentPhaseContext;
 import org.jboss.as.server.deployment.DeploymentUnitProcessor;
+import org.jboss.msc.service.ServiceController;
 import org.jboss.msc.service.ServiceName;
 
 /** Starts each of Parley's JMS beans after the JNDI names in its activation properties are bound. */
@@ -38,12 +39,20 @@ record BeanDependencies(AnnouncedNames announced) implements DeploymentUnitProce
             // slower.
             boolean needed = onlyJndi && !isDefined(destination.substring(destination.lastIndexOf('/') + 1), phase);
             AnnouncedNames.binderOf(phase.getDeploymentUnit(), destination)
-                    .filter(binder -> needed || announced.hasBinder(binder))
+                    .filter(binder -> isAwaited(binder, needed, phase))
                     .ifPresent(binders::add);
         }
         AnnouncedNames.binderOf(phase.getDeploymentUnit(), properties.getOrDefault("connectionFactoryLookup", ""))
+                .filter(binder -> isAwaited(binder, true, phase))
                 .ifPresent(binders::add);
         return binders;
+    }
+
+    /** A bean does not depend on a name of the configuration, so that removing one stops no application. */
+    private boolean isAwaited(ServiceName binder, boolean needed, DeploymentPhaseContext phase) {
+        ServiceController<?> service = phase.getServiceRegistry().getService(binder);
+        boolean bound = service != null && service.getState() == ServiceController.State.UP;
+        return announced.hasBinder(binder) || (needed && !bound);
     }
 
     private boolean isDefined(String destination, DeploymentPhaseContext phase) {
