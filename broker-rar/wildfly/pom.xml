@@ -164,6 +164,13 @@
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
+      <groupId>org.wildfly.security</groupId>
+      <artifactId>wildfly-elytron-permission</artifactId>
+      <version>2.8.2.Final</version>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.wildfly</groupId>
       <artifactId>wildfly-messaging-activemq-subsystem</artifactId>
       <version>${wildfly.version}</version>
