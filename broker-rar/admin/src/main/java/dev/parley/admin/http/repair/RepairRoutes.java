@@ -53,7 +53,7 @@ public final class RepairRoutes {
         requireAdminsJson(request, role);
         Repair repair = Optional.ofNullable(byName.get(name)).orElseThrow();
         Map<String, String> fields = Json.fields(request.body());
-        Optional<String> body = name.equals(RESEND) ? Optional.ofNullable(fields.remove(BODY)) : Optional.empty();
+        Optional<String> body = takeBody(name, fields);
         Set<String> known = new HashSet<>(repair.arguments());
         known.add(OPERATOR);
         RequestArguments given = new RequestArguments(known, fields);
@@ -74,6 +74,20 @@ public final class RepairRoutes {
                     body.isPresent() ? "only the client is told why" : Json.line(e.getMessage()));
             throw e;
         }
+    }
+
+    /** Makes a repair for a caller in this process, who has checked that the operator may. Returns its outcome. */
+    public Map<String, Object> run(
+            String name, Map<String, String> arguments, String operator, Consumer<Object> progress) {
+        Repair repair = Optional.ofNullable(byName.get(name)).orElseThrow();
+        Map<String, String> fields = new HashMap<>(arguments);
+        Optional<String> body = takeBody(name, fields);
+        RequestArguments given = new RequestArguments(repair.arguments(), fields);
+        return repair.act().apply(new Repair.Call(repairs.by(operator), given, body, progress));
+    }
+
+    private static Optional<String> takeBody(String name, Map<String, String> fields) {
+        return name.equals(RESEND) ? Optional.ofNullable(fields.remove(BODY)) : Optional.empty();
     }
 
     private static void requireAdminsJson(Request request, Role role) {

@@ -5,6 +5,7 @@ import dev.parley.admin.diagnosis.Finding;
 import dev.parley.admin.http.exchange.Response;
 import dev.parley.admin.metrics.Health;
 import dev.parley.admin.metrics.Metrics;
+import dev.parley.engine.catalog.object.Contract;
 import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.MetricsSnapshot.QueueFigures;
 import dev.parley.engine.sql.WaitingRequests;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The views of how well the broker is doing. */
 final class HealthApiViews {
@@ -69,6 +71,23 @@ final class HealthApiViews {
                         (given, role) ->
                                 Rows.whole(QueueTrend.of(metrics, broker.views().catalog(), given.required("queue"))
                                         .steps())));
+    }
+
+    /** The findings with the options of the command line. Checking a path connects to other brokers, so no port offers it. */
+    static ApiView<Finding> diagnosis(BrokerInspector broker) {
+        return new ApiView<>(FINDINGS, Set.of("from", "to", "contract", "patienceSeconds"), (given, role) -> {
+            Diagnosis diagnosis =
+                    new Diagnosis(broker, given.seconds("patienceSeconds").orElse(Diagnosis.PATIENCE), false);
+            boolean ofPath = Stream.of("from", "to", "contract")
+                    .anyMatch(name -> given.text(name).isPresent());
+            return Rows.whole(
+                    ofPath
+                            ? diagnosis.path(
+                                    given.required("from"),
+                                    given.required("to"),
+                                    given.text("contract").orElse(Contract.DEFAULT_NAME))
+                            : diagnosis.findings());
+        });
     }
 
     static Response prometheus(Metrics metrics) {

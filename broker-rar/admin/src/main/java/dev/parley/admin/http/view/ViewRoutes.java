@@ -52,6 +52,11 @@ public final class ViewRoutes {
         return Map.copyOf(routes);
     }
 
+    /** The findings with all the options of {@code diagnose}, for a caller in this process. */
+    public static Handler diagnosis(BrokerInspector broker) {
+        return HealthApiViews.diagnosis(broker)::answer;
+    }
+
     private static Response broker(CatalogInfo catalog, MetricsSnapshot figures, Role role, Optional<String> traceUrl) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("instance", catalog.brokerInstance());
