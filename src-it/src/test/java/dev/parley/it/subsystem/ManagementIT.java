@@ -13,14 +13,19 @@ import dev.parley.it.server.WildFly;
 import dev.parley.it.subsystem.checkout.CheckoutServlet;
 import dev.parley.it.telemetry.Collector;
 import dev.parley.it.telemetry.Subsystems;
+import dev.parley.testing.PostgresServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
@@ -41,6 +46,8 @@ class ManagementIT {
     private static final String PARLEY = "/subsystem=parley";
     private static final Map<String, Boolean> EVERYTHING = Map.of("recursive", true, "include-runtime", true);
     private static final Pattern EXAMPLE = Pattern.compile("```cli\n(.*?)```", Pattern.DOTALL);
+    private static final String ALL_TABLES =
+            "SELECT string_agg('parley.' || tablename, ', ') FROM pg_tables WHERE schemaname = 'parley'";
     private static final String DEFINITIONS = """
             CREATE QUEUE PaymentQueue WITH POISON_MESSAGE_HANDLING (ACTION = DEAD_LETTER, MAX_ATTEMPTS = 1);
             CREATE SERVICE Payment ON QUEUE PaymentQueue ([DEFAULT]);
@@ -198,6 +205,20 @@ class ManagementIT {
                 assertThatThrownBy(() -> run(repair, parameters)).hasMessageContaining(id));
         assertThatThrownBy(() -> run("discard-skipped", Map.of("id", id)))
                 .hasMessageContaining("no such skipped message");
+        assertThat(server.log()).doesNotContain("no such skipped message");
+    }
+
+    @Test
+    void aBatchSeesWhatItsRepairHasChanged() {
+        addJmsQueue("Batched");
+        send("Batched", "one");
+        ModelNode depth = Management.request(PARLEY + "/queue=Batched", "read-attribute", Map.of("name", "depth"));
+        ModelNode purge = Management.request(PARLEY, "purge", Map.of("queue", "Batched", "yes", true));
+
+        ModelNode steps = management.execute("/", "composite", Map.of("steps", new ModelNode().add(depth).add(purge).add(depth)));
+
+        assertThat(steps.get("step-1", "result").asLong()).isEqualTo(1);
+        assertThat(steps.get("step-3", "result").asLong()).isZero();
     }
 
     @Test
@@ -279,19 +300,6 @@ class ManagementIT {
     /** This and the later tests change the server for good. */
     @Test
     @Order(Order.DEFAULT + 1)
-    void aThousandQueuesAreReadAtOnce() {
-        management.deploy(checkoutWith(DEFINITIONS
-                + IntStream.range(0, 1000)
-                        .mapToObj("CREATE QUEUE Many%d;\n"::formatted)
-                        .collect(joining())));
-
-        ModelNode queues = run("read-resource", EVERYTHING).get("queue");
-
-        assertThat(IntStream.range(0, 1000)).allMatch(number -> queues.hasDefined("Many" + number, "depth"));
-    }
-
-    @Test
-    @Order(Order.DEFAULT + 2)
     void theOperationsNeedNoUserOfTheBroker() {
         management.undeploy("checkout.war");
         management.write(PARLEY, "require-user", true);
@@ -306,21 +314,76 @@ class ManagementIT {
     }
 
     @Test
-    @Order(Order.DEFAULT + 3)
-    void theModelCanBeReadWithoutABroker() throws IOException {
-        management.write(PARLEY, "store", "jdbc:postgresql://127.0.0.1:%d/parley".formatted(unusedPort()));
-        for (String mode : List.of("NORMAL", "ADMIN_ONLY")) {
-            reload(mode);
+    @Order(Order.DEFAULT + 2)
+    void aStoreThatHangsOrIsDownHoldsUpNeitherAReadNorAChange() throws IOException, SQLException {
+        try (PostgresServer postgres = new PostgresServer()) {
+            management.write(PARLEY, "store", postgres.url());
+            management.write(PARLEY, "user", PostgresServer.USER);
+            reload("NORMAL");
+            assertThat(management.read(PARLEY, "health").asString()).isEqualTo("UP");
 
-            ModelNode subsystem = run("read-resource", EVERYTHING);
+            CompletableFuture<ModelNode> repair;
+            try (Connection holder = postgres.connect();
+                    Statement statement = holder.createStatement()) {
+                holder.setAutoCommit(false);
+                statement.execute("LOCK TABLE " + postgres.query(ALL_TABLES).get(0));
+                repair = CompletableFuture.supplyAsync(() -> run("retry-parked", Map.of()));
+                eventually()
+                        .until(() -> management
+                                .execute(
+                                        "/core-service=management/service=management-operations",
+                                        "read-resource",
+                                        EVERYTHING)
+                                .asString()
+                                .contains("retry-parked"));
 
-            assertThat(subsystem.get("health").asString()).isEqualTo("DOWN");
-            assertThat(subsystem.hasDefined("queue")).isFalse();
-            assertThat(subsystem.hasDefined("jms-queue", "DLQ", "message-count"))
-                    .isFalse();
-            assertThatThrownBy(() -> run("diagnose", Map.of()))
-                    .hasMessageContaining(mode.equals("NORMAL") ? "cannot reach PostgreSQL" : "is not deployed");
+                addJmsQueue("AddedMeanwhile");
+
+                assertThat(repair).isNotDone();
+                assertDown("has not answered within 3 seconds");
+            }
+            assertThat(repair).succeedsWithin(WildFly.PATIENCE);
+            eventually().until(() -> management.read(PARLEY, "health").asString(), "UP"::equals);
+
+            // The broker closes while its database is up, since its pool would first wait for that.
+            management.write(PARLEY, "store", "jdbc:postgresql://127.0.0.1:%d/parley".formatted(unusedPort()));
+            reload("NORMAL");
         }
+        assertDown("cannot reach PostgreSQL");
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 3)
+    void theModelCanBeReadInAdminOnlyMode() {
+        reload("ADMIN_ONLY");
+
+        assertDown("is not deployed");
+        assertThatThrownBy(() -> run("diagnose", Map.of())).hasMessageContaining("is not deployed");
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 4)
+    void aThousandQueuesAreReadAtOnce() {
+        management.execute(PARLEY, "undefine-attribute", Map.of("name", "store"));
+        management.execute(PARLEY, "undefine-attribute", Map.of("name", "user"));
+        management.write(PARLEY, "require-user", false);
+        reload("NORMAL");
+        management.deploy(checkoutWith(DEFINITIONS
+                + IntStream.range(0, 1000)
+                        .mapToObj("CREATE QUEUE Many%d;\n"::formatted)
+                        .collect(joining())));
+
+        ModelNode queues = run("read-resource", EVERYTHING).get("queue");
+
+        assertThat(IntStream.range(0, 1000)).allMatch(number -> queues.hasDefined("Many" + number, "depth"));
+    }
+
+    private static void assertDown(String reason) {
+        ModelNode subsystem = run("read-resource", EVERYTHING);
+        assertThat(subsystem.get("health").asString()).isEqualTo("DOWN");
+        assertThat(subsystem.get("health-reasons").asString()).contains(reason);
+        assertThat(subsystem.get("jms-queue", "DLQ").keys()).contains("message-count");
+        assertThat(subsystem.hasDefined("jms-queue", "DLQ", "message-count")).isFalse();
     }
 
     private static int unusedPort() throws IOException {

@@ -36,7 +36,12 @@ record Call(OperationContext context, ModelNode operation, Map<String, String> a
             // This refuses the call if the subsystem has not been added.
             context.readResource(PathAddress.EMPTY_ADDRESS, false);
             Call call = new Call(context, operation, ApiFormat.arguments(context, definition, operation));
-            context.addStep((unusedContext, unusedOperation) -> call.run(body), OperationContext.Stage.RUNTIME);
+            // A refusal can quote a body. The server would log it as an error if it came from a step of the runtime stage.
+            try {
+                context.getResult().set(body.run(call));
+            } catch (BrokerManagement.Refused e) {
+                throw new OperationFailedException(String.valueOf(e.getMessage()), e);
+            }
         });
     }
 
@@ -51,14 +56,5 @@ record Call(OperationContext context, ModelNode operation, Map<String, String> a
         return "user %s in WildFly's management"
                 .formatted(
                         identity == null ? "anonymous" : identity.getPrincipal().getName());
-    }
-
-    /** The server logs a failure that is thrown. A refusal can quote a body, so only the caller is told. */
-    private void run(Body body) {
-        try {
-            context.getResult().set(body.run(this));
-        } catch (BrokerManagement.Refused | OperationFailedException e) {
-            context.getFailureDescription().set(String.valueOf(e.getMessage()));
-        }
     }
 }

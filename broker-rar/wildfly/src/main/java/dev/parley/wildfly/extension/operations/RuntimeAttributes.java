@@ -6,8 +6,6 @@ import dev.parley.wildfly.spi.BrokerManagement;
 import java.util.List;
 import java.util.function.Function;
 import org.jboss.as.controller.AttributeDefinition;
-import org.jboss.as.controller.OperationContext;
-import org.jboss.as.controller.OperationStepHandler;
 import org.jboss.as.controller.PathAddress;
 import org.jboss.as.controller.PathElement;
 import org.jboss.as.controller.SimpleAttributeDefinitionBuilder;
@@ -87,12 +85,10 @@ final class RuntimeAttributes {
     }
 
     private static void add(ManagementResourceRegistration resource, AttributeDefinition attribute, Reader reader) {
-        OperationStepHandler read = (context, operation) ->
-                context.getResult().set(reader.read(Readings.of(context), context.getCurrentAddressValue()));
         resource.registerReadOnlyAttribute(attribute, (context, operation) -> {
             // The server leaves it to the handler to refuse an address that has no resource.
             context.readResource(PathAddress.EMPTY_ADDRESS, false);
-            context.addStep(read, OperationContext.Stage.RUNTIME);
+            context.getResult().set(reader.read(Readings.of(context), context.getCurrentAddressValue()));
         });
     }
 
