@@ -215,7 +215,10 @@ class ManagementIT {
         ModelNode depth = Management.request(PARLEY + "/queue=Batched", "read-attribute", Map.of("name", "depth"));
         ModelNode purge = Management.request(PARLEY, "purge", Map.of("queue", "Batched", "yes", true));
 
-        ModelNode steps = management.execute("/", "composite", Map.of("steps", new ModelNode().add(depth).add(purge).add(depth)));
+        ModelNode steps = management.execute(
+                "/",
+                "composite",
+                Map.of("steps", new ModelNode().add(depth).add(purge).add(depth)));
 
         assertThat(steps.get("step-1", "result").asLong()).isEqualTo(1);
         assertThat(steps.get("step-3", "result").asLong()).isZero();

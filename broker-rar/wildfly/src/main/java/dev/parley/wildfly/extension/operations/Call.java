@@ -36,7 +36,8 @@ record Call(OperationContext context, ModelNode operation, Map<String, String> a
             // This refuses the call if the subsystem has not been added.
             context.readResource(PathAddress.EMPTY_ADDRESS, false);
             Call call = new Call(context, operation, ApiFormat.arguments(context, definition, operation));
-            // A refusal can quote a body. The server would log it as an error if it came from a step of the runtime stage.
+            // A refusal can quote a body. The server would log it as an error if it came from a step of the runtime
+            // stage.
             try {
                 context.getResult().set(body.run(call));
             } catch (BrokerManagement.Refused e) {
