@@ -3,7 +3,9 @@ package dev.parley.adapter.telemetry;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.admin.metrics.Sample;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.spi.BeanManager;
@@ -52,10 +54,24 @@ final class MeterBridge implements Consumer<List<Sample>> {
             gone.remove(key);
             shown.computeIfAbsent(key, unused -> register(key, sample)).set(sample.value());
         }
-        for (Key key : gone) {
-            registry.find(key.name()).tags(key.tags()).meters().forEach(registry::remove);
-            shown.remove(key);
+        if (!gone.isEmpty()) {
+            remove(gone);
         }
+    }
+
+    /** In one pass, as a search reads the whole registry. The server adds tags of its own to each meter. */
+    private void remove(Set<Key> gone) {
+        Set<String> labels = new HashSet<>();
+        gone.forEach(key -> key.tags().forEach(tag -> labels.add(tag.getKey())));
+        for (Meter meter : registry.getMeters()) {
+            List<Tag> own = meter.getId().getTags().stream()
+                    .filter(tag -> labels.contains(tag.getKey()))
+                    .toList();
+            if (gone.contains(new Key(meter.getId().getName(), Tags.of(own)))) {
+                registry.remove(meter);
+            }
+        }
+        shown.keySet().removeAll(gone);
     }
 
     private Key keyOf(Sample sample) {
