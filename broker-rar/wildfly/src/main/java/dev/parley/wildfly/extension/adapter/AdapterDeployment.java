@@ -19,7 +19,7 @@ import org.jboss.dmr.ModelNode;
  */
 public final class AdapterDeployment {
     /** The module that the server makes of the archive. */
-    static final String MODULE = "deployment." + Subsystem.ADAPTER;
+    public static final String MODULE = "deployment." + Subsystem.ADAPTER;
 
     /** The name differs from the runtime name, so that a disabled deployment of the user's can keep that one. */
     private static final PathAddress ADDRESS = PathAddress.pathAddress("deployment", "parley-subsystem");

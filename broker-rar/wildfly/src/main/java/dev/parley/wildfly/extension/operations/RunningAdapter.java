@@ -1,7 +1,7 @@
 package dev.parley.wildfly.extension.operations;
 
 import dev.parley.wildfly.extension.adapter.InstalledAdapter;
-import dev.parley.wildfly.extension.model.Subsystem;
+import dev.parley.wildfly.extension.adapter.AdapterDeployment;
 import dev.parley.wildfly.spi.BrokerManagement;
 import java.util.Optional;
 import org.jboss.as.server.CurrentServiceContainer;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the adapter among the server's services, without the management lock. A resource has no context to ask. Thread-safe. */
 final class RunningAdapter {
-    private static final ServiceName MODULE = ServiceModuleLoader.moduleServiceName("deployment." + Subsystem.ADAPTER);
+    private static final ServiceName MODULE = ServiceModuleLoader.moduleServiceName(AdapterDeployment.MODULE);
 
     private record Loaded(Module module, BrokerManagement broker) {}
 
