@@ -28,6 +28,7 @@
     <module>wildfly-spi</module>
     <module>adapter</module>
     <module>wildfly</module>
+    <module>galleon-pack</module>
     <module>bom</module>
     <!-- Helpers for tests, and the tests that need them and so cannot be in the module that they test. -->
     <module>test-support</module>

@@ -53,6 +53,18 @@
         <version>${project.version}</version>
         <classifier>all</classifier>
       </dependency>
+      <dependency>
+        <groupId>dev.parley</groupId>
+        <artifactId>parley-wildfly</artifactId>
+        <version>${project.version}</version>
+        <type>zip</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.parley</groupId>
+        <artifactId>parley-galleon-pack</artifactId>
+        <version>${project.version}</version>
+        <type>zip</type>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -81,6 +81,8 @@ class PublishedJarsIT {
                         "parley-jms",
                         "parley-admin",
                         "parley-rar",
-                        "parley-cli");
+                        "parley-cli",
+                        "parley-wildfly",
+                        "parley-galleon-pack");
     }
 }

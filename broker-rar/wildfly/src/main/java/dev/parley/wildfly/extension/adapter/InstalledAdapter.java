@@ -45,6 +45,7 @@ public record InstalledAdapter(Module module) {
                 settings.put(plain.getKey(), value.asString());
             }
         }
+        BootableJar.requireLastingData(context, settings);
         ServiceBuilder<?> service = context.getCapabilityServiceTarget().addService();
         Map<String, ExceptionSupplier<CredentialSource, Exception>> secrets = new HashMap<>();
         for (Map.Entry<String, ObjectTypeAttributeDefinition> secret : SettingAttributes.SECRET.entrySet()) {

@@ -1,0 +1,7 @@
+package post;
+
+import jakarta.ws.rs.ApplicationPath;
+import jakarta.ws.rs.core.Application;
+
+@ApplicationPath("")
+public class PostApplication extends Application {}
