@@ -12,8 +12,11 @@
     </fileSet>
     <!-- A layer is not filtered, since its expressions are for the server. -->
     <fileSet>
-      <directory>src/main/pack/layers</directory>
-      <outputDirectory>layers</outputDirectory>
+      <directory>src/main/pack</directory>
+      <outputDirectory>.</outputDirectory>
+      <excludes>
+        <exclude>feature-pack.xml</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
   <files>

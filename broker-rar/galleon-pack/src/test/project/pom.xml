@@ -78,7 +78,7 @@
   </build>
 
   <profiles>
-    <!-- The same settings, from galleon/provisioning.xml. -->
+    <!-- A thin server, from WildFly's other pack. -->
     <profile>
       <id>thin</id>
       <build>
@@ -86,8 +86,18 @@
           <plugin>
             <groupId>org.wildfly.plugins</groupId>
             <artifactId>wildfly-maven-plugin</artifactId>
-            <configuration combine.self="override">
-              <provisioning-file>${project.basedir}/galleon/provisioning.xml</provisioning-file>
+            <configuration>
+              <feature-packs>
+                <feature-pack>
+                  <location>org.wildfly:wildfly-galleon-pack:${wildfly.version}</location>
+                </feature-pack>
+                <feature-pack>
+                  <location>dev.parley:parley-galleon-pack:${parley.version}</location>
+                </feature-pack>
+              </feature-packs>
+              <galleon-options>
+                <jboss-maven-dist>true</jboss-maven-dist>
+              </galleon-options>
             </configuration>
           </plugin>
         </plugins>

@@ -65,6 +65,11 @@ class PackIT {
     }
 
     @Test
+    void hasTheFileThatABootableJarNeeds() {
+        assertThat(pack.getPath("resources/wildfly/artifact-versions.properties")).isRegularFile();
+    }
+
+    @Test
     void eachSettingIsAParameter() throws Exception {
         assertThat(parameters("subsystem.parley"))
                 .containsAll(names(SettingAttributes.simple()))

@@ -17,7 +17,6 @@ final class UserProject {
     static final Path REPOSITORY = Build.WORK.resolve("repository");
 
     private static final String PARLEY = Build.property("project.version");
-    private static final String WILDFLY = Build.property("wildfly.version");
 
     private UserProject() {}
 
@@ -44,7 +43,7 @@ final class UserProject {
                         + URI.create(Build.property("central.url")).getHost(),
                 "-Dmaven.repo.local=" + REPOSITORY,
                 "-Dparley.version=" + PARLEY,
-                "-Dwildfly.version=" + WILDFLY,
+                "-Dwildfly.version=" + Build.property("wildfly.version"),
                 "package"));
         if (Files.exists(Path.of(Build.property("maven.settings")))) {
             words.add("--settings=" + Build.property("maven.settings"));
@@ -61,9 +60,7 @@ final class UserProject {
         Path project = Build.WORK.resolve(name);
         Directories.empty(project);
         for (Path file : Directories.files(Build.PROJECT)) {
-            Files.writeString(
-                    Directories.withParents(project.resolve(Build.PROJECT.relativize(file))),
-                    Files.readString(file).replace("@parley.version@", PARLEY).replace("@wildfly.version@", WILDFLY));
+            Files.copy(file, Directories.withParents(project.resolve(Build.PROJECT.relativize(file))));
         }
         return project;
     }
