@@ -66,7 +66,8 @@ class PackIT {
 
     @Test
     void hasTheFileThatABootableJarNeeds() {
-        assertThat(pack.getPath("resources/wildfly/artifact-versions.properties")).isRegularFile();
+        assertThat(pack.getPath("resources/wildfly/artifact-versions.properties"))
+                .isRegularFile();
     }
 
     @Test

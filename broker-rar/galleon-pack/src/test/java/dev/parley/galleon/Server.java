@@ -64,10 +64,7 @@ final class Server {
         }
         words.addAll(List.of(arguments));
         Map<String, String> environment = new HashMap<>(variables);
-        // A thin server loads its jars from the repository.
-        environment.put(
-                "JDK_JAVA_OPTIONS",
-                "-XX:TieredStopAtLevel=1 -Dmaven.repo.local=\"%s\"".formatted(UserProject.REPOSITORY));
+        environment.putAll(UserProject.ENVIRONMENT);
         return new Command(words, environment, target.resolve("run-" + ++runs + ".log"));
     }
 

@@ -14,7 +14,11 @@ import java.util.Map;
 
 /** Builds {@code src/test/project} with Maven, on a local repository of its own, so that the user's gets nothing foreign. */
 final class UserProject {
-    static final Path REPOSITORY = Build.WORK.resolve("repository");
+    private static final Path REPOSITORY = Build.WORK.resolve("repository");
+
+    /** For each JVM that runs a server, the plugin's CLI included. A thin server loads its jars from the repository. */
+    static final Map<String, String> ENVIRONMENT =
+            Map.of("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Dmaven.repo.local=\"%s\"".formatted(REPOSITORY));
 
     private static final String PARLEY = Build.property("project.version");
 
@@ -49,7 +53,7 @@ final class UserProject {
             words.add("--settings=" + Build.property("maven.settings"));
         }
         words.addAll(List.of(options));
-        try (Command maven = new Command(words, Map.of(), project.resolve("maven.log"))) {
+        try (Command maven = new Command(words, ENVIRONMENT, project.resolve("maven.log"))) {
             int status = maven.awaitExit();
             assertThat(status).as(maven.output()).isZero();
         }
