@@ -102,6 +102,7 @@ final class BootableJar {
     }
 
     /** Empty if the log is in a database. */
+    @SuppressWarnings("deprecation") // An operation has no other way to a service's value.
     private static Optional<String> transactionLog(OperationContext context) throws OperationFailedException {
         ModelNode model = context.resolveExpressions(
                 context.readResourceFromRoot(TRANSACTIONS, false).getModel());
