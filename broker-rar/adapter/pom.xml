@@ -90,6 +90,8 @@
             </goals>
             <!-- WildFly warns of CDI's annotations in an archive that has no beans, even if they are an extension's. -->
             <configuration>
+              <!-- The newest that WildFly 32 reads. -->
+              <indexVersion>11</indexVersion>
               <fileSets>
                 <fileSet>
                   <directory>${project.build.outputDirectory}</directory>
@@ -157,6 +159,7 @@
                   <include>info.picocli:*</include>
                   <include>com.fasterxml.jackson.core:*</include>
                   <include>io.prometheus:*</include>
+                  <include>org.slf4j:*</include>
                 </includes>
               </artifactSet>
               <relocations>
@@ -192,6 +195,15 @@
                 <relocation>
                   <pattern>io.prometheus</pattern>
                   <shadedPattern>dev.parley.shaded.prometheus</shadedPattern>
+                </relocation>
+                <!-- Not every server has SLF4J. This copy has a provider of its own, and ignores the application's. -->
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>dev.parley.shaded.slf4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>slf4j.provider</pattern>
+                  <shadedPattern>dev.parley.shaded.slf4j.provider</shadedPattern>
                 </relocation>
                 <!-- Netty allows a prefix, but needs its own name to be kept. -->
                 <relocation>

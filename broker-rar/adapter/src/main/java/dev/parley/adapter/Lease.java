@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The connection handle that {@code ra.xml} names. Applications never see one, and it is open only for a moment: see
  * {@link Enlistment}.
+ *
+ * <p>The class is not final, since TomEE hands out a subclass that passes the public methods on.
  */
-public final class Lease implements ConnectionHandle {
+public class Lease implements ConnectionHandle {
 
     private final AtomicReference<@Nullable ParleyManagedConnection> owner = new AtomicReference<>();
 

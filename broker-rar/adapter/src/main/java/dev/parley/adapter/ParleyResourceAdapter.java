@@ -1,5 +1,8 @@
 package dev.parley.adapter;
 
+import dev.parley.adapter.server.DataDirectory;
+import dev.parley.adapter.server.ServerHost;
+
 import dev.parley.BrokerException;
 import dev.parley.adapter.broker.SharedBrokers;
 import dev.parley.adapter.broker.SubsystemSettings;
@@ -7,8 +10,6 @@ import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.adapter.inbound.ListenerRefusals;
 import dev.parley.adapter.inbound.ListenerStart;
 import dev.parley.adapter.telemetry.ServerTelemetry;
-import dev.parley.adapter.wildfly.ServerCheck;
-import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
@@ -56,8 +57,8 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             TransactionSynchronizationRegistry transactions = server.getTransactionSynchronizationRegistry();
             running = new Running(
                     SharedBrokers.share(resolved, server.getWorkManager(), threads -> {
-                        ServerCheck.run(resolved.location(), server.getWorkManager());
-                        return new WildFlyHost(threads, transactions, ServerTelemetry.tracing());
+                        ServerHost.check(resolved.location(), server.getWorkManager());
+                        return new ServerHost(threads, transactions, ServerTelemetry.tracing());
                     }),
                     transactions,
                     System.nanoTime() + BOOT.toNanos());
@@ -167,7 +168,6 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
     }
 
     private static @Nullable Path defaultStore() {
-        Path data = WildFlyHost.dataDirectory();
-        return data == null ? null : data.resolve("parley");
+        return DataDirectory.find().map(DataDirectory::defaultStore).orElse(null);
     }
 }

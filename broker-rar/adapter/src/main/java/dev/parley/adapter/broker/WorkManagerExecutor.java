@@ -1,5 +1,8 @@
 package dev.parley.adapter.broker;
 
+import dev.parley.adapter.server.DataDirectory;
+import dev.parley.adapter.server.ServerTransactions;
+
 import dev.parley.adapter.wildfly.DetachedWork;
 import jakarta.resource.spi.work.WorkException;
 import jakarta.resource.spi.work.WorkManager;
@@ -14,12 +17,29 @@ final class WorkManagerExecutor implements Executor {
     /** One entry per adapter, and never empty. */
     private final List<WorkManager> workManagers = new ArrayList<>();
 
+    /**
+     * Quarkus runs a task in the transaction of the thread that scheduled it, so two readers would abort each other. The
+     * known servers do not, and are spared a suspension in the middle of a commit.
+     */
+    private final boolean mayPassTransactionsOn = !DataDirectory.isKnownServer();
+
     WorkManagerExecutor(WorkManager first) {
         workManagers.add(first);
     }
 
     @Override
     public void execute(Runnable task) {
+        if (mayPassTransactionsOn) {
+            ServerTransactions.outsideTransaction(() -> {
+                schedule(task);
+                return null;
+            });
+        } else {
+            schedule(task);
+        }
+    }
+
+    private void schedule(Runnable task) {
         try {
             DetachedWork.schedule(task, current());
         } catch (WorkException e) {

@@ -1,7 +1,7 @@
 package dev.parley.adapter.inbound;
 
 import dev.parley.Delivery;
-import dev.parley.adapter.wildfly.ContainerFailures;
+import dev.parley.adapter.server.ContainerFailures;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import jakarta.resource.spi.endpoint.MessageEndpoint;
 

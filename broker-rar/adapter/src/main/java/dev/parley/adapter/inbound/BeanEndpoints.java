@@ -1,5 +1,7 @@
 package dev.parley.adapter.inbound;
 
+import dev.parley.adapter.wildfly.WildFlyServer;
+
 import dev.parley.BrokerException;
 import dev.parley.adapter.outbound.ProductMetaData;
 import dev.parley.adapter.outbound.ServerPool;
@@ -105,7 +107,8 @@ final class BeanEndpoints {
         }
         // The resource takes the pool's name only if both are on one store. A pool on another store would deny knowing
         // a prepared branch, and recovery would take it for committed. The pool may be deployed later, or redeployed.
-        boolean named = hasDefaultPool.getAsBoolean();
+        BooleanSupplier takesName = () -> WildFlyServer.isThisServer() && hasDefaultPool.getAsBoolean();
+ boolean named = takesName.getAsBoolean();
         XAResource resource = named
                 ? ResourceNames.named(
                         connection.xaResource(), ServerPool.DEFAULT_NAME, ProductMetaData.NAME, ProductMetaData.VERSION)
@@ -116,6 +119,6 @@ final class BeanEndpoints {
                 method,
                 transactions,
                 timeout,
-                () -> hasDefaultPool.getAsBoolean() != named);
+                () -> takesName.getAsBoolean() != named);
     }
 }

@@ -1,6 +1,6 @@
 package dev.parley.adapter.inbound;
 
-import dev.parley.adapter.wildfly.WildFlyHost;
+import dev.parley.adapter.server.ServerTransactions;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.TransactionManager;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ final class DeliveryTimeout {
     /** With 0, the server's default applies, and the transaction manager is left alone. */
     static DeliveryTimeout of(int seconds) {
         return new DeliveryTimeout(
-                seconds == 0 ? null : WildFlyHost.transactionManager("The activation property 'transactionTimeout'"),
+                seconds == 0 ? null : ServerTransactions.manager("The activation property 'transactionTimeout'"),
                 seconds);
     }
 

@@ -1,8 +1,11 @@
 package dev.parley.adapter.outbound;
 
+import java.util.List;
+import dev.parley.adapter.server.ServerNames;
+
 import dev.parley.BrokerConnectionFactory;
 import dev.parley.BrokerException;
-import dev.parley.adapter.wildfly.WildFlyHost;
+import dev.parley.adapter.server.ServerTransactions;
 import dev.parley.engine.security.Credentials;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.session.BrokerConnection;
@@ -13,7 +16,6 @@ import jakarta.resource.spi.security.PasswordCredential;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.io.Serializable;
 import java.util.Objects;
-import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import javax.security.auth.Subject;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class ServerPool implements Serializable {
     /** The JNDI name of the pool for dialogs that the archive defines. */
     public static final String DEFAULT_NAME = "java:/parley/ConnectionFactory";
+
+    /** The name for a server that keeps {@code java:} to itself. */
+    private static final String PLAIN_NAME = "parley/ConnectionFactory";
 
     private static final long serialVersionUID = 1L;
 
@@ -36,16 +41,16 @@ public final class ServerPool implements Serializable {
         this.manager = manager;
     }
 
-    /** The factory that is bound to {@link #DEFAULT_NAME}. */
-    @SuppressWarnings("BanJNDI") // A fixed name, local to the server.
+    /** The factory that is bound to {@link #DEFAULT_NAME}, or else to that name without its scheme. */
     public static BrokerConnectionFactory defaultFactory() {
         try {
-            return InitialContext.doLookup(DEFAULT_NAME);
+            return (BrokerConnectionFactory) ServerNames.lookUpFirst(List.of(DEFAULT_NAME, PLAIN_NAME));
         } catch (NamingException e) {
             throw new BrokerException(
                     BrokerException.CONFIGURATION,
                     "Parley's connection factory is not at " + DEFAULT_NAME
-                            + ". Check that parley.rar has been deployed without errors.",
+                            + ". Check that parley.rar has been deployed without errors. Outside WildFly, define a"
+                            + " connection factory with the name " + PLAIN_NAME + ".",
                     e);
         }
     }
@@ -70,24 +75,27 @@ public final class ServerPool implements Serializable {
             return null;
         }
         Subject subject;
-        try (ConnectionHandle handle = WildFlyHost.outsideTransaction(this::allocate)) {
+        try (ConnectionHandle handle = ServerTransactions.outsideTransaction(this::allocate)) {
             subject = handle.subject();
         }
         withoutSignOn = subject == null;
         return subject == null ? null : credentialsOf(subject);
     }
 
-    private Credentials credentialsOf(Subject subject) {
-        return subject.getPrivateCredentials(PasswordCredential.class).stream()
+    /** Payara gives a credential with no name and no password if the pool has none. That stands for nobody. */
+    private @Nullable Credentials credentialsOf(Subject subject) {
+        PasswordCredential own = subject.getPrivateCredentials(PasswordCredential.class).stream()
                 .filter(given -> given.getManagedConnectionFactory() == null
                         || connections.equals(given.getManagedConnectionFactory()))
                 .findFirst()
-                .map(given ->
-                        new Credentials(Objects.toString(given.getUserName(), ""), new String(given.getPassword())))
+                
                 .orElseThrow(() -> new BrokerException(
                         BrokerException.LOGIN_FAILED,
                         "The server signs this connection factory on with no password. Give its authentication"
                                 + " context the name and the password of one of Parley's logins."));
+        String name = Objects.toString(own.getUserName(), "");
+        String password = new String(own.getPassword());
+        return name.isEmpty() && password.isEmpty() ? null : new Credentials(name, password);
     }
 
     private ConnectionHandle allocate() {

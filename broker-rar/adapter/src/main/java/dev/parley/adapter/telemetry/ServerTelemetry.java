@@ -1,6 +1,6 @@
 package dev.parley.adapter.telemetry;
 
-import dev.parley.adapter.wildfly.WildFlyHost;
+import dev.parley.adapter.wildfly.WildFlyServer;
 import dev.parley.admin.metrics.Sample;
 import dev.parley.engine.trace.Tracing;
 import jakarta.enterprise.inject.spi.AfterTypeDiscovery;
@@ -36,7 +36,7 @@ public final class ServerTelemetry {
 
     /** Empty unless the server has the subsystem {@code opentelemetry}. */
     public static Optional<Tracing> tracing() {
-        return WildFlyHost.hasOpenTelemetry() ? Optional.of(new AwaitedTracing(TRACING, PATIENCE)) : Optional.empty();
+        return WildFlyServer.hasOpenTelemetry() ? Optional.of(new AwaitedTracing(TRACING, PATIENCE)) : Optional.empty();
     }
 
     public static void addTypes(AfterTypeDiscovery discovery) {

@@ -22,7 +22,7 @@ public final class EarlyRecovery implements BrokerPlugin {
 
     @Override
     public Runnable start(Broker broker, Executor threads, Settings settings) {
-        Path data = WildFlyHost.dataDirectory();
+        Path data = WildFlyServer.dataDirectory();
         if (data == null) {
             return () -> {};
         }

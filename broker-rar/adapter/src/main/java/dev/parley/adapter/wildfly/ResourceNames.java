@@ -25,7 +25,7 @@ public final class ResourceNames {
         try {
             // The two flags ask for no padding of Xids, and no fixed answer to isSameRM.
             return wrapper().newInstance(resource, false, null, product, version, pool);
-        } catch (ClassNotFoundException | NoSuchMethodException otherServer) {
+        } catch (ClassNotFoundException | NoSuchMethodException otherVersion) {
             return resource;
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("The server's " + WRAPPER + " cannot name Parley's XA resource.", e);

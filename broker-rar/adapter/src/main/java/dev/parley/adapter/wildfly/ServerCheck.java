@@ -12,10 +12,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Checks that the server has the internals that this package relies on. Each check looks up the same classes and methods
+ * Checks that this version of WildFly has the internals that this package relies on. Each check looks up the same classes and methods
  * as the code that needs them. It runs once for each broker, before the store is opened.
  */
 public final class ServerCheck {
+
+    /** Why the setting {@code datasource} is refused. It is a sentence without its full stop. */
+    public static final String UNSAFE_DATASOURCE =
+            "With the setting 'datasource' a crash could commit a message without the application's data, or the reverse,"
+                    + " since this server does not show whether a transaction's resources are all XA";
 
     private static final Logger LOG = LoggerFactory.getLogger(ServerCheck.class);
 
@@ -39,8 +44,7 @@ public final class ServerCheck {
 
     private static final Need ENLISTED_RESOURCES = new Need(
             NarayanaResources::new,
-            "With the setting 'datasource' a crash could commit a message without the application's data, or the reverse,"
-                    + " since this server does not show whether a transaction's resources are all XA",
+            UNSAFE_DATASOURCE,
             "Set 'store' to the database's JDBC URL instead, or use a version of WildFly that Parley is tested on");
 
     private static final Need RESOURCE_NAMES = new Need(
@@ -49,7 +53,7 @@ public final class ServerCheck {
             "Remove such an entry once parley-cli diagnose shows no branch in doubt");
 
     private static final Need NODE_ID = new Need(
-            WildFlyHost::narayanaNodeId,
+            WildFlyServer::narayanaNodeId,
             "Parley may not notice that two servers on its database have the same transaction node id",
             "Give each server an id of its own");
 
@@ -59,7 +63,7 @@ public final class ServerCheck {
             "Shorten the transaction manager's recovery period if that is too long");
 
     private static final Need UNAVAILABLE_BEANS = new Need(
-            ContainerFailures::probe,
+            UnavailableBeans::probe,
             "A delivery that the server refuses while it suspends or stops counts as a failure of the message",
             "Stop the delivery to message-driven beans before you suspend the server");
 

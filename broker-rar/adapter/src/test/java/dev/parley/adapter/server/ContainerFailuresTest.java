@@ -1,4 +1,4 @@
-package dev.parley.adapter.wildfly;
+package dev.parley.adapter.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,3 +24,4 @@ class ContainerFailuresTest {
         assertThat(ContainerFailures.unwrap(new EJBException(explained))).isSameAs(explained);
     }
 }
+

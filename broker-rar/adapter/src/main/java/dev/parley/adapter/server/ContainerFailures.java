@@ -1,4 +1,6 @@
-package dev.parley.adapter.wildfly;
+package dev.parley.adapter.server;
+
+import dev.parley.adapter.wildfly.UnavailableBeans;
 
 import java.util.Set;
 
@@ -8,14 +10,12 @@ import java.util.Set;
  */
 public final class ContainerFailures {
 
-    private static final String EJB_MODULE = "org.jboss.as.ejb3";
+    
 
     private static final Set<String> WRAPPERS =
             Set.of("jakarta.ejb.EJBException", "jakarta.ejb.EJBTransactionRolledbackException");
 
-    private static final Set<String> UNAVAILABLE = Set.of(
-            "org.jboss.as.ejb3.component.EJBComponentUnavailableException",
-            "org.jboss.as.ee.component.ComponentIsStoppedException");
+    
 
     private ContainerFailures() {}
 
@@ -32,17 +32,10 @@ public final class ContainerFailures {
 
     /** Whether the server is suspended, or is stopping a bean that the delivery needs. */
     public static boolean meansUnavailable(Throwable failure) {
-        return UNAVAILABLE.contains(failure.getClass().getName());
+        return UnavailableBeans.EXCEPTIONS.contains(failure.getClass().getName());
     }
 
-    /** A server that was built without EJB has no message-driven beans, and so needs none of these classes. */
-    static void probe() throws ReflectiveOperationException {
-        if (ServerModules.has(EJB_MODULE)) {
-            for (String name : UNAVAILABLE) {
-                ServerModules.load(EJB_MODULE, name);
-            }
-        }
-    }
+    
 
     // An EJBException with a message that the application wrote is no wrapper: the listener threw it.
     private static boolean addsNothing(Throwable wrapper, Throwable cause) {
