@@ -327,6 +327,14 @@
         <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
+    <!-- src-it/pom.xml starts the suite for other servers. -->
+    <profile>
+      <id>servers</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
     <profile>
       <id>stress</id>
       <properties>

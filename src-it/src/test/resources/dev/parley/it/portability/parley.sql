@@ -1,0 +1,15 @@
+CREATE MESSAGE TYPE Request;
+CREATE MESSAGE TYPE Reply;
+CREATE CONTRACT Asking (Request SENT BY INITIATOR, Reply SENT BY TARGET);
+CREATE QUEUE Callers;
+CREATE SERVICE Caller ON QUEUE Callers;
+CREATE QUEUE DialogRequests;
+CREATE SERVICE DialogRequests ON QUEUE DialogRequests (Asking);
+CREATE QUEUE TypedRequests;
+CREATE SERVICE TypedRequests ON QUEUE TypedRequests (Asking);
+CREATE QUEUE TimedRequests;
+CREATE SERVICE TimedRequests ON QUEUE TimedRequests (Asking);
+CREATE QUEUE JmsRequests;
+CREATE SERVICE JmsRequests ON QUEUE JmsRequests ([DEFAULT]);
+CREATE QUEUE JmsReplies;
+CREATE SERVICE JmsReplies ON QUEUE JmsReplies ([DEFAULT]);

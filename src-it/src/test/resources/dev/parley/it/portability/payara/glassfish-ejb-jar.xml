@@ -1,0 +1,28 @@
+<glassfish-ejb-jar>
+  <enterprise-beans>
+    <ejb>
+      <ejb-name>DialogReplier</ejb-name>
+      <mdb-resource-adapter>
+        <resource-adapter-mid>parley</resource-adapter-mid>
+      </mdb-resource-adapter>
+    </ejb>
+    <ejb>
+      <ejb-name>TypedReplier</ejb-name>
+      <mdb-resource-adapter>
+        <resource-adapter-mid>parley</resource-adapter-mid>
+      </mdb-resource-adapter>
+    </ejb>
+    <ejb>
+      <ejb-name>JmsReplier</ejb-name>
+      <mdb-resource-adapter>
+        <resource-adapter-mid>parley</resource-adapter-mid>
+      </mdb-resource-adapter>
+    </ejb>
+    <ejb>
+      <ejb-name>TimedReplier</ejb-name>
+      <mdb-resource-adapter>
+        <resource-adapter-mid>parley</resource-adapter-mid>
+      </mdb-resource-adapter>
+    </ejb>
+  </enterprise-beans>
+</glassfish-ejb-jar>
