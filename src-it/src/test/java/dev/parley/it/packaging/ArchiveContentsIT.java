@@ -72,6 +72,15 @@ class ArchiveContentsIT {
         }
     }
 
+    /** WildFly 32 warns of a newer one, and then scans all the libraries itself. */
+    @Test
+    void theIndexOfAnnotationsHasAVersionThatEverySupportedWildFlyReads() throws IOException {
+        byte[] index = Files.readAllBytes(Jars.extract(provider, "META-INF/jandex.idx", directory));
+
+        // The version follows a magic number of four bytes.
+        assertThat(index[4]).isEqualTo((byte) 11);
+    }
+
     /** The build keeps all of Parley's classes, but a library's only if the entry point or a service leads to them. */
     @Test
     void neitherLacksAClassThatParleysCodeRefersTo() {
@@ -79,7 +88,7 @@ class ArchiveContentsIT {
             assertThat(missingClasses(archive))
                     .as("Missing from %s", archive)
                     .isNotEmpty()
-                    .filteredOn(name -> !name.matches("(jakarta|org[.]jspecify|org[.]slf4j)[.].*"))
+                    .filteredOn(name -> !name.matches("(jakarta|org[.]jspecify)[.].*"))
                     // These are the server's too, and are loaded only if it has their subsystems.
                     .filteredOn(name ->
                             !name.matches("(io[.]opentelemetry|io[.]micrometer|org[.]eclipse[.]microprofile)[.].*"))

@@ -41,7 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.slf4j.Logger;
+
 import org.sqlite.util.LibraryLoaderUtil;
 
 /** Runs the features whose libraries the build trims, from the built archives alone. */
@@ -62,12 +62,12 @@ class TrimmedLibrariesIT {
 
     @BeforeEach
     void load() throws IOException {
-        // The server gives the adapter the logging and Jakarta APIs.
+        // The server gives the adapter only the Jakarta APIs.
         loader = Jars.loader(
                 archive.endsWith(".rar")
                         ? List.of(
                                 Jars.extract(Build.rar(), "parley-provider.jar", directory),
-                                jarOf(Logger.class).toPath(),
+                                
                                 jarOf(Stateless.class).toPath())
                         : List.of(Build.commandLine()));
     }

@@ -10,18 +10,20 @@ import dev.parley.admin.CatalogInfo;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.config.Settings;
 import jakarta.resource.ResourceException;
-import jakarta.resource.spi.BootstrapContext;
 import jakarta.resource.spi.ResourceAdapter;
 import jakarta.resource.spi.ResourceAdapterInternalException;
-import jakarta.resource.spi.work.Work;
 import jakarta.resource.spi.work.WorkManager;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.parallel.Isolated;
+import dev.parley.adapter.server.FakeServer;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The test's JVM stands for a server that has none of WildFly's internals. BootIT checks WildFly itself. */
+/** The test's JVM stands for a WildFly that has none of the known internals. BootIT checks WildFly itself. */
+@Isolated("It sets the server's data directory")
 class ServerCheckTest {
 
     /** A work manager with the method that WildFly's has. */
@@ -32,9 +34,21 @@ class ServerCheckTest {
     @TempDir
     Path directory;
 
+    private final FakeServer server = new FakeServer();
+
+    @BeforeEach
+    void poseAsWildFly() {
+        server.property("jboss.server.data.dir", directory);
+    }
+
+    @AfterEach
+    void stopPosing() {
+        server.close();
+    }
+
     @Test
     void eachMismatchSaysWhatWillNotWorkAndWhatToDo() {
-        assertThat(ServerCheck.mismatches(new StoreLocation.Directory(directory), workManager(WorkManager.class)))
+        assertThat(ServerCheck.mismatches(new StoreLocation.Directory(directory), FakeServer.workManager(WorkManager.class)))
                 .satisfiesExactly(
                         line -> assertThat(line).contains("server's own recovery", "Shorten"),
                         line -> assertThat(line).contains("may abort the server's boot", "running server first"),
@@ -45,7 +59,7 @@ class ServerCheckTest {
     @Test
     void whatMatchesIsNotReported() {
         assertThat(ServerCheck.mismatches(
-                        new StoreLocation.Directory(directory), workManager(ForgetfulWorkManager.class)))
+                        new StoreLocation.Directory(directory), FakeServer.workManager(ForgetfulWorkManager.class)))
                 .hasSize(3)
                 .noneMatch(line -> line.contains("stay in memory"));
     }
@@ -55,7 +69,7 @@ class ServerCheckTest {
         StoreLocation database = Settings.resolve(Map.of("store", "jdbc:postgresql://localhost/shop"), null)
                 .location();
 
-        assertThat(ServerCheck.mismatches(database, workManager(WorkManager.class)))
+        assertThat(ServerCheck.mismatches(database, FakeServer.workManager(WorkManager.class)))
                 .last()
                 .asString()
                 .contains("same transaction node id", "an id of its own");
@@ -68,7 +82,7 @@ class ServerCheckTest {
         ParleyManagedConnectionFactory connections = new ParleyManagedConnectionFactory();
         connections.setResourceAdapter(adapter);
 
-        adapter.start(server());
+        adapter.start(FakeServer.bootstrap());
         try {
             BrokerConnectionFactory factory = (BrokerConnectionFactory) connections.createConnectionFactory();
             factory.execute("CREATE QUEUE Orders; CREATE SERVICE Shop ON QUEUE Orders");
@@ -85,7 +99,7 @@ class ServerCheckTest {
         ParleyResourceAdapter adapter = new ParleyResourceAdapter();
         adapter.setDatasource("java:/Shop");
 
-        assertThatThrownBy(() -> adapter.start(server()))
+        assertThatThrownBy(() -> adapter.start(FakeServer.bootstrap()))
                 .isInstanceOf(ResourceAdapterInternalException.class)
                 .hasMessageContainingAll(
                         "Parley cannot start.",
@@ -93,21 +107,5 @@ class ServerCheckTest {
                         "Set 'store' to the database's JDBC URL");
     }
 
-    private static BootstrapContext server() {
-        WorkManager threads = workManager(WorkManager.class);
-        return (BootstrapContext) Proxy.newProxyInstance(
-                ServerCheckTest.class.getClassLoader(),
-                new Class<?>[] {BootstrapContext.class},
-                (proxy, method, arguments) -> method.getName().equals("getWorkManager") ? threads : null);
-    }
-
-    private static WorkManager workManager(Class<? extends WorkManager> type) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("scheduleWork")) {
-                        new Thread((Work) arguments[0]).start();
-                    }
-                    return null;
-                }));
-    }
+    
 }

@@ -1,0 +1,45 @@
+package dev.parley.adapter.broker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+import dev.parley.adapter.server.FakeServer;
+import jakarta.resource.spi.work.WorkManager;
+import jakarta.transaction.Transaction;
+import java.util.concurrent.atomic.AtomicReference;
+
+@Isolated("It sets JNDI up")
+class WorkManagerExecutorTest {
+    private final Transaction own = FakeServer.transaction();
+    private final AtomicReference<Transaction> current = new AtomicReference<>(own);
+    private final AtomicReference<Transaction> passedOn = new AtomicReference<>(FakeServer.transaction());
+    private final FakeServer server =
+            new FakeServer().bind("java:comp/TransactionManager", FakeServer.transactionManager(current));
+
+    /** Like that of Quarkus, it takes the transaction of the thread that schedules. */
+    private final WorkManager workManager =
+            FakeServer.fake(WorkManager.class, (proxy, method, arguments) -> passedOn.getAndSet(current.get()));
+
+    @AfterEach
+    void stop() {
+        server.close();
+    }
+
+    @Test
+    void aTaskDoesNotInheritTheTransactionOfTheThreadThatSchedulesIt() {
+        new WorkManagerExecutor(workManager).execute(() -> {});
+
+        assertThat(passedOn.get()).isNull();
+        assertThat(current.get()).isSameAs(own);
+    }
+
+    @Test
+    void aKnownServerKeepsItsTransactionOnTheThread() {
+        server.property("server.output.dir", "target");
+
+        new WorkManagerExecutor(workManager).execute(() -> {});
+
+        assertThat(passedOn.get()).isSameAs(own);
+    }
+}
