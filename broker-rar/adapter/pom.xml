@@ -205,6 +205,11 @@
                   <pattern>slf4j.provider</pattern>
                   <shadedPattern>dev.parley.shaded.slf4j.provider</shadedPattern>
                 </relocation>
+                <!-- An annotation of Prometheus's classes, absent at run time. WildFly Preview would rewrite them, and fail at some. -->
+                <relocation>
+                  <pattern>javax.annotation.Nullable</pattern>
+                  <shadedPattern>dev.parley.shaded.annotation.Nullable</shadedPattern>
+                </relocation>
                 <!-- Netty allows a prefix, but needs its own name to be kept. -->
                 <relocation>
                   <pattern>io.netty</pattern>

@@ -1,14 +1,13 @@
 package dev.parley.adapter;
 
-import dev.parley.adapter.server.DataDirectory;
-import dev.parley.adapter.server.ServerHost;
-
 import dev.parley.BrokerException;
 import dev.parley.adapter.broker.SharedBrokers;
 import dev.parley.adapter.broker.SubsystemSettings;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.adapter.inbound.ListenerRefusals;
 import dev.parley.adapter.inbound.ListenerStart;
+import dev.parley.adapter.server.DataDirectory;
+import dev.parley.adapter.server.ServerHost;
 import dev.parley.adapter.telemetry.ServerTelemetry;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.RetryingStart;

@@ -2,16 +2,17 @@ package dev.parley.adapter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
-import dev.parley.engine.transaction.Transaction;
-import dev.parley.engine.security.Credentials;
+
 import dev.parley.BrokerConnectionFactory;
 import dev.parley.adapter.outbound.ServerPool;
 import dev.parley.adapter.server.FakeServer;
+import dev.parley.engine.security.Credentials;
+import dev.parley.engine.transaction.Transaction;
 import jakarta.resource.spi.security.PasswordCredential;
 import java.util.function.UnaryOperator;
 import javax.security.auth.Subject;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** What other servers' pools hand out. It is in this package to make a {@link Lease}. */
 @Isolated("It sets JNDI up")
@@ -71,7 +72,8 @@ class ServerPoolTest {
 
     @Test
     void theDefaultFactoryIsAlsoFoundWithoutItsScheme() {
-        BrokerConnectionFactory factory = FakeServer.fake(BrokerConnectionFactory.class, (proxy, method, arguments) -> null);
+        BrokerConnectionFactory factory =
+                FakeServer.fake(BrokerConnectionFactory.class, (proxy, method, arguments) -> null);
         assertThatThrownBy(ServerPool::defaultFactory).hasMessageContaining("with the name parley/ConnectionFactory");
 
         try (FakeServer server = new FakeServer().bind("parley/ConnectionFactory", factory)) {
@@ -85,6 +87,7 @@ class ServerPoolTest {
     }
 
     private ServerPool pool(UnaryOperator<Lease> handle) {
-        return new ServerPool(new ParleyManagedConnectionFactory(), (factory, request) -> handle.apply(new Lease(signedOn)));
+        return new ServerPool(
+                new ParleyManagedConnectionFactory(), (factory, request) -> handle.apply(new Lease(signedOn)));
     }
 }

@@ -35,6 +35,8 @@ final class Application {
                 .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml");
     }
 
+    
+
     /** Completes with the outcome of the sender's transaction. */
     CompletableFuture<String> send(Listener listener, String name, Sending sending) {
         return post("requests?listener=%s&name=%s&sending=%s".formatted(listener, name, sending));

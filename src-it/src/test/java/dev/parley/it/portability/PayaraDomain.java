@@ -15,9 +15,10 @@ final class PayaraDomain {
 
     /** Leaves the listeners for HTTP and administration, both on loopback, and no other. */
     static void confine(Path domainXml, Ports ports) throws IOException {
-        PayaraDomain domain = new PayaraDomain(Files.readString(domainXml));
-        // This is the template for further instances, of which there are none.
-        domain.text = domain.text.replaceFirst("(?s)<config name=\"default-config\".*?</config>", "");
+        String stock = Files.readString(domainXml);
+        // What follows is the template for further instances, of which there are none.
+        int template = stock.indexOf("<config name=\"default-config\"");
+        PayaraDomain domain = new PayaraDomain(stock.substring(0, template));
         domain.replace("port=\"8080\"", "address=\"127.0.0.1\" port=\"" + ports.http() + "\"");
         domain.replace("port=\"4848\"", "address=\"127.0.0.1\" port=\"" + ports.management() + "\"");
         domain.replace("port=\"8181\"", "address=\"127.0.0.1\" enabled=\"false\" port=\"8181\"");
@@ -36,8 +37,10 @@ final class PayaraDomain {
                 </jms-service>
                 """);
         domain.replace(",org.apache.felix.shell.remote", "");
+        // Each sender that is held for a crash keeps a thread, and the default is five.
+        domain.replace("name=\"http-thread-pool\" max-queue", "name=\"http-thread-pool\" max-thread-pool-size=\"50\" max-queue");
         domain.replace("<jvm-options>-server", "<jvm-options>-XX:TieredStopAtLevel=1");
-        Files.writeString(domainXml, domain.text);
+        Files.writeString(domainXml, domain.text + stock.substring(template));
     }
 
     private void replace(String stock, String own) {

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jboss.shrinkwrap.api.asset.StringAsset;
+
 
 /** Payara Server, with a copy of its stock domain. */
 final class PayaraServer implements Server {
@@ -36,21 +36,23 @@ final class PayaraServer implements Server {
         Files.copy(Build.rar(), directory.resolve("parley.rar"));
         ServerFiles.export(setup.driver(), domain.resolve("lib"));
         ServerFiles.export(
-                setup.application().addAsWebInfResource(new StringAsset(ServerFiles.resource("payara/glassfish-ejb-jar.xml")), "glassfish-ejb-jar.xml"),
+                setup.application().addAsWebInfResource(getClass().getPackage(), "payara/glassfish-ejb-jar.xml", "glassfish-ejb-jar.xml"),
                 directory);
         environment = setup.environment();
         start();
-        await("the boot of Payara").atMost(WildFly.PATIENCE).until(() -> log().contains("startup time"));
+        
         run(ServerFiles.resource("payara/parley.asadmin"));
         stop();
         start();
-        await("the boot of Payara").atMost(WildFly.PATIENCE).until(() -> log().split("startup time", -1).length > 2);
+        
         run(ServerFiles.resource("payara/application.asadmin").formatted(setup.database().replace(":", "\\\\:")));
     }
 
     @Override
     public void start() {
+        long before = boots();
         process = asadmin("console.log", "start-domain", "--verbose", "--domaindir", directory.toString());
+        await("the boot of Payara").atMost(WildFly.PATIENCE).failFast(() -> !process.isAlive()).until(() -> boots() > before);
     }
 
     @Override
@@ -84,6 +86,10 @@ final class PayaraServer implements Server {
         if (process != null) {
             kill();
         }
+    }
+
+    private long boots() {
+        return process == null ? 0 : log().lines().filter(line -> line.contains("startup time")).count();
     }
 
     private void run(String commands) throws IOException {

@@ -31,6 +31,10 @@ final class ProcessTree {
         Runtime.getRuntime().addShutdownHook(reaper);
     }
 
+    boolean isAlive() {
+        return launcher.isAlive();
+    }
+
     void terminate() {
         launcher.destroy();
         awaitExit();

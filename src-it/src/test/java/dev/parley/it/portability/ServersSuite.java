@@ -69,7 +69,7 @@ class ServersSuite {
     @Test
     @Order(1)
     void theServerFindsNoFaultWithTheArchiveAndTheStoreIsInItsDirectory() {
-        assertThat(server.log()).doesNotContain("lacks internals", "SLF4J", "WFLYSRV0002", "Transform failure");
+        assertThat(server.log()).doesNotContain("lacks internals", "SLF4J", "WFLYSRV0002", "Transform failure", "ClassCastException");
         assertThat(Files.isDirectory(server.store())).isEqualTo(!ON_POSTGRES);
     }
 
@@ -119,8 +119,11 @@ class ServersSuite {
 
         assertHandledOnce(name, List.of(name));
         assertThat(application.replies(name)).containsExactly(name + " at attempt 2");
-        assertThat(server.log().lines())
-.anyMatch(line -> line.matches(".*Attempt 1 at .* failed.*" + name + ".*"));
+        assertThat(server.log()).contains("The first attempt at " + name + " fails.");
+        assertThat(server.log().lines().filter(line -> line.matches(".*Attempt 1 at .*" + listener.service + "] failed.*")))
+                .as("Parley's warnings, which leave the server's wrappers out")
+                .isNotEmpty()
+                .noneMatch(line -> line.contains("thrown as"));
     }
 
     @Test

@@ -1,8 +1,7 @@
 package dev.parley.adapter.broker;
 
-import dev.parley.adapter.server.DataDirectory;
+import dev.parley.adapter.server.KnownServer;
 import dev.parley.adapter.server.ServerTransactions;
-
 import dev.parley.adapter.wildfly.DetachedWork;
 import jakarta.resource.spi.work.WorkException;
 import jakarta.resource.spi.work.WorkManager;
@@ -21,7 +20,12 @@ final class WorkManagerExecutor implements Executor {
      * Quarkus runs a task in the transaction of the thread that scheduled it, so two readers would abort each other. The
      * known servers do not, and are spared a suspension in the middle of a commit.
      */
-    private final boolean mayPassTransactionsOn = !DataDirectory.isKnownServer();
+    private final boolean mayPassTransactionsOn = KnownServer.find().isEmpty();
+
+    /** Open Liberty shows its JSON binding only to the class loader with which it has started the adapter. */
+    private final ClassLoader contextLoader = KnownServer.LIBERTY.isThisServer()
+            ? Thread.currentThread().getContextClassLoader()
+            : WorkManagerExecutor.class.getClassLoader();
 
     WorkManagerExecutor(WorkManager first) {
         workManagers.add(first);
@@ -41,7 +45,7 @@ final class WorkManagerExecutor implements Executor {
 
     private void schedule(Runnable task) {
         try {
-            DetachedWork.schedule(task, current());
+            DetachedWork.schedule(task, contextLoader, current());
         } catch (WorkException e) {
             throw new RejectedExecutionException("The server's work manager refused a task.", e);
         }

@@ -1,11 +1,10 @@
 package dev.parley.adapter.inbound;
 
-import dev.parley.adapter.wildfly.WildFlyServer;
-
 import dev.parley.BrokerException;
 import dev.parley.adapter.outbound.ProductMetaData;
 import dev.parley.adapter.outbound.ServerPool;
 import dev.parley.adapter.wildfly.ResourceNames;
+import dev.parley.adapter.wildfly.WildFlyServer;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
@@ -108,7 +107,7 @@ final class BeanEndpoints {
         // The resource takes the pool's name only if both are on one store. A pool on another store would deny knowing
         // a prepared branch, and recovery would take it for committed. The pool may be deployed later, or redeployed.
         BooleanSupplier takesName = () -> WildFlyServer.isThisServer() && hasDefaultPool.getAsBoolean();
- boolean named = takesName.getAsBoolean();
+        boolean named = takesName.getAsBoolean();
         XAResource resource = named
                 ? ResourceNames.named(
                         connection.xaResource(), ServerPool.DEFAULT_NAME, ProductMetaData.NAME, ProductMetaData.VERSION)

@@ -1,7 +1,6 @@
 package dev.parley.adapter.logging;
 
 import dev.parley.adapter.wildfly.WildFlyServer;
-
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;

@@ -1,10 +1,8 @@
 package dev.parley.adapter.outbound;
 
-import java.util.List;
-import dev.parley.adapter.server.ServerNames;
-
 import dev.parley.BrokerConnectionFactory;
 import dev.parley.BrokerException;
+import dev.parley.adapter.server.ServerNames;
 import dev.parley.adapter.server.ServerTransactions;
 import dev.parley.engine.security.Credentials;
 import dev.parley.runtime.broker.Broker;
@@ -15,6 +13,7 @@ import jakarta.resource.spi.ManagedConnectionFactory;
 import jakarta.resource.spi.security.PasswordCredential;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Objects;
 import javax.naming.NamingException;
 import javax.security.auth.Subject;
@@ -88,7 +87,6 @@ public final class ServerPool implements Serializable {
                 .filter(given -> given.getManagedConnectionFactory() == null
                         || connections.equals(given.getManagedConnectionFactory()))
                 .findFirst()
-                
                 .orElseThrow(() -> new BrokerException(
                         BrokerException.LOGIN_FAILED,
                         "The server signs this connection factory on with no password. Give its authentication"

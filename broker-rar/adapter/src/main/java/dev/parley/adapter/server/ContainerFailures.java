@@ -1,7 +1,7 @@
 package dev.parley.adapter.server;
 
 import dev.parley.adapter.wildfly.UnavailableBeans;
-
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -10,12 +10,14 @@ import java.util.Set;
  */
 public final class ContainerFailures {
 
-    
+    private static final Set<String> WRAPPERS = Set.of(
+            "jakarta.ejb.EJBException",
+            "jakarta.ejb.EJBTransactionRolledbackException",
+            "com.ibm.ejs.container.UnknownLocalException");
 
-    private static final Set<String> WRAPPERS =
-            Set.of("jakarta.ejb.EJBException", "jakarta.ejb.EJBTransactionRolledbackException");
-
-    
+    /** How the messages start that WildFly, Open Liberty and Payara give their wrappers. */
+    private static final List<String> SERVERS_MESSAGES =
+            List.of("WFLY", "nested exception is: ", "message-driven bean method ");
 
     private ContainerFailures() {}
 
@@ -30,19 +32,20 @@ public final class ContainerFailures {
         return failure;
     }
 
-    /** Whether the server is suspended, or is stopping a bean that the delivery needs. */
+    /**
+     * Whether the server is suspended, or is stopping a bean that the delivery needs. Only WildFly says so by an exception.
+     * Open Liberty and Payara deactivate a listener before they stop its beans.
+     */
     public static boolean meansUnavailable(Throwable failure) {
         return UnavailableBeans.EXCEPTIONS.contains(failure.getClass().getName());
     }
-
-    
 
     // An EJBException with a message that the application wrote is no wrapper: the listener threw it.
     private static boolean addsNothing(Throwable wrapper, Throwable cause) {
         String message = wrapper.getMessage();
         return WRAPPERS.contains(wrapper.getClass().getName())
                 && (message == null
-                        || message.startsWith("WFLY")
+                        || SERVERS_MESSAGES.stream().anyMatch(message::startsWith)
                         || message.equals(cause.getMessage())
                         || message.equals(cause.toString()));
     }

@@ -1,7 +1,6 @@
 package dev.parley.adapter.server;
 
 import dev.parley.BrokerException;
-import dev.parley.adapter.wildfly.WildFlyServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,24 +10,16 @@ import java.util.UUID;
 
 /** The directory under which the server keeps its transaction log. Parley's own files belong with that log. */
 public record DataDirectory(Path path) {
-    private static final String LIBERTY = "server.output.dir";
-    private static final String PAYARA = "com.sun.aas.instanceRoot";
 
     /** Payara Micro makes a directory of this name for each run, and deletes it at the end. */
     private static final String TEMPORARY = "payaramicro-rt";
 
     /** Empty if Parley does not know the server, or the directory would not outlast a restart. */
     public static Optional<DataDirectory> find() {
-        return Optional.ofNullable(WildFlyServer.dataDirectory())
-                .or(() -> fromProperty(LIBERTY))
-                .or(() -> fromProperty(PAYARA)
-                        .filter(root -> !String.valueOf(root.getFileName()).startsWith(TEMPORARY)))
+        return KnownServer.find()
+                .map(KnownServer::directory)
+                .filter(root -> !String.valueOf(root.getFileName()).startsWith(TEMPORARY))
                 .map(DataDirectory::new);
-    }
-
-    /** Whether this is WildFly, Open Liberty or Payara. */
-    public static boolean isKnownServer() {
-        return WildFlyServer.isThisServer() || fromProperty(LIBERTY).or(() -> fromProperty(PAYARA)).isPresent();
     }
 
     public Path defaultStore() {
@@ -49,9 +40,5 @@ public record DataDirectory(Path path) {
                     "Parley cannot keep this server's identity in " + file + ": " + e + ". Make it writable.",
                     e);
         }
-    }
-
-    private static Optional<Path> fromProperty(String name) {
-        return Optional.ofNullable(System.getProperty(name)).map(Path::of);
     }
 }

@@ -1,12 +1,11 @@
 package dev.parley.adapter.server;
 
-import dev.parley.engine.provider.StoreLocation;
-import dev.parley.engine.trace.Tracing;
-
 import dev.parley.BrokerException;
 import dev.parley.adapter.wildfly.ServerCheck;
 import dev.parley.adapter.wildfly.WildFlyServer;
 import dev.parley.engine.provider.NodeIdentity;
+import dev.parley.engine.provider.StoreLocation;
+import dev.parley.engine.trace.Tracing;
 import dev.parley.runtime.broker.Host;
 import dev.parley.runtime.shared.ContainerServices;
 import jakarta.resource.spi.work.WorkManager;

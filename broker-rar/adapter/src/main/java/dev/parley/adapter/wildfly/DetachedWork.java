@@ -50,15 +50,18 @@ public final class DetachedWork implements InvocationHandler {
 
     private final Carrier carrier = requireNonNullElseGet(IDLE_CARRIERS.poll(), Carrier::make);
     private final Runnable task;
+    private final ClassLoader contextLoader;
 
-    private DetachedWork(Runnable task) {
+    private DetachedWork(Runnable task, ClassLoader contextLoader) {
         this.task = task;
+        this.contextLoader = contextLoader;
     }
 
-    public static void schedule(Runnable task, WorkManager workManager) throws WorkException {
+    public static void schedule(Runnable task, ClassLoader contextLoader, WorkManager workManager)
+            throws WorkException {
         ClassLoader callers = swapContextLoader(Work.class.getClassLoader());
         try {
-            new DetachedWork(task).handTo(workManager);
+            new DetachedWork(task, contextLoader).handTo(workManager);
         } finally {
             swapContextLoader(callers);
         }
@@ -104,7 +107,7 @@ public final class DetachedWork implements InvocationHandler {
     }
 
     private void run() {
-        ClassLoader servers = swapContextLoader(DetachedWork.class.getClassLoader());
+        ClassLoader servers = swapContextLoader(contextLoader);
         try {
             task.run();
         } finally {

@@ -7,15 +7,18 @@ import org.jspecify.annotations.Nullable;
 /** What WildFly tells of itself. */
 public final class WildFlyServer {
 
+    /** The system property that only WildFly sets. */
+    public static final String DATA_DIRECTORY = "jboss.server.data.dir";
+
     private WildFlyServer() {}
 
     public static boolean isThisServer() {
-        return dataDirectory() != null;
+        return System.getProperty(DATA_DIRECTORY) != null;
     }
 
     /** Null in a server other than WildFly. */
-    public static @Nullable Path dataDirectory() {
-        String data = System.getProperty("jboss.server.data.dir");
+    static @Nullable Path dataDirectory() {
+        String data = System.getProperty(DATA_DIRECTORY);
         return data == null ? null : Path.of(data);
     }
 

@@ -1,13 +1,16 @@
 package dev.parley.adapter.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
+
 import dev.parley.adapter.server.FakeServer;
 import jakarta.resource.spi.work.WorkManager;
 import jakarta.transaction.Transaction;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 @Isolated("It sets JNDI up")
 class WorkManagerExecutorTest {
@@ -41,5 +44,19 @@ class WorkManagerExecutorTest {
         new WorkManagerExecutor(workManager).execute(() -> {});
 
         assertThat(passedOn.get()).isSameAs(own);
+    }
+
+    @Test
+    void inOpenLibertyATaskHasTheClassLoaderOfTheAdaptersStart() {
+        server.property("server.output.dir", "target");
+        ClassLoader given = new ClassLoader() {};
+        ClassLoader usual = Thread.currentThread().getContextClassLoader();
+        Thread.currentThread().setContextClassLoader(given);
+        Executor threads = new WorkManagerExecutor(FakeServer.workManager(WorkManager.class));
+        Thread.currentThread().setContextClassLoader(usual);
+
+        assertThat(CompletableFuture.supplyAsync(() -> Thread.currentThread().getContextClassLoader(), threads)
+                        .join())
+                .isSameAs(given);
     }
 }

@@ -1,9 +1,10 @@
 package dev.parley.adapter.logging;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
+
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
+import org.junit.jupiter.api.Test;
 import org.slf4j.Logger;
 
 class ServerLoggingTest {
@@ -17,9 +18,14 @@ class ServerLoggingTest {
         try (LogEntries entries = new LogEntries(NAME)) {
             log.warn("Queue {} can't take {}.", "'{0}'", 7, cause);
 
-            assertThat(entries.all()).singleElement()
-                .extracting(LogRecord::getLoggerName, LogRecord::getMessage, LogRecord::getParameters, LogRecord::getThrown)
-                .containsExactly(NAME, "Queue '{0}' can't take 7.", null, cause);
+            assertThat(entries.all())
+                    .singleElement()
+                    .extracting(
+                            LogRecord::getLoggerName,
+                            LogRecord::getMessage,
+                            LogRecord::getParameters,
+                            LogRecord::getThrown)
+                    .containsExactly(NAME, "Queue '{0}' can't take 7.", null, cause);
         }
     }
 
@@ -32,7 +38,9 @@ class ServerLoggingTest {
             log.warn("warn");
             log.error("error");
 
-            assertThat(entries.all()).extracting(LogRecord::getLevel).containsExactly(Level.INFO, Level.WARNING, Level.SEVERE);
+            assertThat(entries.all())
+                    .extracting(LogRecord::getLevel)
+                    .containsExactly(Level.INFO, Level.WARNING, Level.SEVERE);
         }
     }
 }

@@ -18,10 +18,16 @@ class ContainerFailuresTest {
     }
 
     @Test
+    void payarasWrapperIsRemoved() {
+        assertThat(ContainerFailures.unwrap(
+                        new EJBException("message-driven bean method onDelivery system exception", own)))
+                .isSameAs(own);
+    }
+
+    @Test
     void anExceptionWithTheApplicationsOwnMessageIsKept() {
         EJBException explained = new EJBException("Order 7 cannot be priced", own);
 
         assertThat(ContainerFailures.unwrap(new EJBException(explained))).isSameAs(explained);
     }
 }
-

@@ -50,8 +50,10 @@ public final class FakeServer implements AutoCloseable {
 
     /** A manager that can only suspend and resume the one thread's transaction. */
     public static TransactionManager transactionManager(AtomicReference<Transaction> current) {
-        return fake(TransactionManager.class, (proxy, method, arguments) ->
-                current.getAndSet(method.getName().equals("resume") ? (Transaction) arguments[0] : null));
+        return fake(
+                TransactionManager.class,
+                (proxy, method, arguments) ->
+                        current.getAndSet(method.getName().equals("resume") ? (Transaction) arguments[0] : null));
     }
 
     public static Transaction transaction() {
@@ -70,7 +72,9 @@ public final class FakeServer implements AutoCloseable {
 
     public static BootstrapContext bootstrap() {
         WorkManager threads = workManager(WorkManager.class);
-        return fake(BootstrapContext.class, (proxy, method, arguments) -> method.getName().equals("getWorkManager") ? threads : null);
+        return fake(
+                BootstrapContext.class,
+                (proxy, method, arguments) -> method.getName().equals("getWorkManager") ? threads : null);
     }
 
     public static <T> T fake(Class<T> type, InvocationHandler calls) {

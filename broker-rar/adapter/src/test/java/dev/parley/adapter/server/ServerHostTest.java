@@ -2,12 +2,7 @@ package dev.parley.adapter.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Isolated;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+
 import dev.parley.adapter.ParleyResourceAdapter;
 import dev.parley.adapter.logging.LogEntries;
 import dev.parley.engine.provider.NodeIdentity;
@@ -18,6 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.logging.Level;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Isolated("It sets the server's directory")
 class ServerHostTest {
@@ -44,8 +45,10 @@ class ServerHostTest {
             adapter.start(FakeServer.bootstrap());
 
             assertThat(directory.resolve("parley")).isNotEmptyDirectory();
-            assertThat(log.all()).isNotEmpty().allMatch(entry -> entry.getLevel().equals(Level.INFO))
-                .noneMatch(entry -> entry.getMessage().contains("WildFly"));
+            assertThat(log.all())
+                    .isNotEmpty()
+                    .allMatch(entry -> entry.getLevel().equals(Level.INFO))
+                    .noneMatch(entry -> entry.getMessage().contains("WildFly"));
         }
     }
 

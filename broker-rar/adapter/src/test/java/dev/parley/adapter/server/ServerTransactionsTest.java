@@ -2,11 +2,7 @@ package dev.parley.adapter.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.enterprise.inject.spi.CDI;
@@ -17,6 +13,11 @@ import java.lang.annotation.Annotation;
 import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Isolated("It sets JNDI and CDI up")
 class ServerTransactionsTest {
@@ -32,7 +33,8 @@ class ServerTransactionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"java:/TransactionManager", "java:appserver/TransactionManager", "java:comp/TransactionManager"})
+    @ValueSource(
+            strings = {"java:/TransactionManager", "java:appserver/TransactionManager", "java:comp/TransactionManager"})
     void theManagerIsFoundUnderEachServersName(String name) {
         server.bind(name, manager);
 
@@ -69,7 +71,9 @@ class ServerTransactionsTest {
         @Override
         @SuppressWarnings("unchecked") // The stream has only beans of that type.
         public <U> Instance<U> select(Class<U> type, Annotation... qualifiers) {
-            return FakeServer.fake(Instance.class, (proxy, method, arguments) -> Stream.of(bean).filter(type::isInstance));
+            return FakeServer.fake(
+                    Instance.class,
+                    (proxy, method, arguments) -> Stream.of(bean).filter(type::isInstance));
         }
 
         @Override

@@ -13,15 +13,17 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DetachedWorkTest {
+    private static final ClassLoader LOADER = DetachedWorkTest.class.getClassLoader();
+
     private final List<Work> offered = new ArrayList<>();
     private final List<String> ran = new ArrayList<>();
 
     @Test
     void tasksThatWaitTogetherEachRunOnce() throws WorkException {
-        DetachedWork.schedule(() -> ran.add("first"), workManager(false));
+        DetachedWork.schedule(() -> ran.add("first"), LOADER, workManager(false));
         offered.remove(0).run();
-        DetachedWork.schedule(() -> ran.add("second"), workManager(false));
-        DetachedWork.schedule(() -> ran.add("third"), workManager(false));
+        DetachedWork.schedule(() -> ran.add("second"), LOADER, workManager(false));
+        DetachedWork.schedule(() -> ran.add("third"), LOADER, workManager(false));
 
         offered.forEach(Work::run);
         offered.forEach(Work::run);
@@ -31,7 +33,7 @@ class DetachedWorkTest {
 
     @Test
     void refusedWorkNoLongerLeadsToItsTask() {
-        assertThatThrownBy(() -> DetachedWork.schedule(() -> ran.add("refused"), workManager(true)))
+        assertThatThrownBy(() -> DetachedWork.schedule(() -> ran.add("refused"), LOADER, workManager(true)))
                 .isInstanceOf(WorkRejectedException.class);
 
         offered.get(0).run();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.parley.BrokerConnectionFactory;
 import dev.parley.adapter.ParleyManagedConnectionFactory;
 import dev.parley.adapter.ParleyResourceAdapter;
+import dev.parley.adapter.server.FakeServer;
 import dev.parley.admin.CatalogInfo;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.config.Settings;
@@ -15,12 +16,11 @@ import jakarta.resource.spi.ResourceAdapterInternalException;
 import jakarta.resource.spi.work.WorkManager;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.parallel.Isolated;
-import dev.parley.adapter.server.FakeServer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The test's JVM stands for a WildFly that has none of the known internals. BootIT checks WildFly itself. */
 @Isolated("It sets the server's data directory")
@@ -48,7 +48,8 @@ class ServerCheckTest {
 
     @Test
     void eachMismatchSaysWhatWillNotWorkAndWhatToDo() {
-        assertThat(ServerCheck.mismatches(new StoreLocation.Directory(directory), FakeServer.workManager(WorkManager.class)))
+        assertThat(ServerCheck.mismatches(
+                        new StoreLocation.Directory(directory), FakeServer.workManager(WorkManager.class)))
                 .satisfiesExactly(
                         line -> assertThat(line).contains("server's own recovery", "Shorten"),
                         line -> assertThat(line).contains("may abort the server's boot", "running server first"),
@@ -106,6 +107,4 @@ class ServerCheckTest {
                         "a crash could commit a message without",
                         "Set 'store' to the database's JDBC URL");
     }
-
-    
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.ServiceConfigurationError;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -132,9 +133,18 @@ public final class BodyObjects {
 
     /** The libraries find their implementations through the thread's class loader, which on a broker's thread is not the application's. */
     private static Binding newBinding(Class<?> type) {
+        try {
+            return newBinding(type, requireNonNullElse(type.getClassLoader(), BodyObjects.class.getClassLoader()));
+        } catch (ServiceConfigurationError hidden) {
+            // Open Liberty shows its implementations only to the class loaders that it puts on threads.
+            return newBinding(type, Thread.currentThread().getContextClassLoader());
+        }
+    }
+
+    private static Binding newBinding(Class<?> type, ClassLoader implementations) {
         Thread thread = Thread.currentThread();
         ClassLoader usual = thread.getContextClassLoader();
-        thread.setContextClassLoader(requireNonNullElse(type.getClassLoader(), BodyObjects.class.getClassLoader()));
+        thread.setContextClassLoader(implementations);
         try {
             return isXml(type) ? new XmlBinding(type) : new JsonBinding(type);
         } finally {

@@ -195,7 +195,7 @@ public final class Membership {
                 BrokerException.CONFIGURATION,
                 ("Another server with the transaction node id '%s' uses this broker and %s. Each would roll back the"
                                 + " other's prepared transactions. Give every server its own id, with -Djboss.tx.node.id."
- + " Outside WildFly the id is in the file parley.installation, which two servers must not share.")
+                                + " Outside WildFly the id is in the file parley.installation, which two servers must not share.")
                         .formatted(node.name(), state));
     }
 }

@@ -7,7 +7,7 @@ public enum Listener {
     JMS("JmsRequests"),
     TIMED("TimedRequests");
 
-    final String service;
+    public final String service;
 
     Listener(String service) {
         this.service = service;

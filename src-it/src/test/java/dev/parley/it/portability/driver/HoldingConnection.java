@@ -35,9 +35,15 @@ public final class HoldingConnection extends PGXAConnection {
     @Override
     public int prepare(Xid xid) throws XAException {
         point = query("SELECT point FROM holds JOIN entries USING (name, step)").map(Point::valueOf);
-        int vote = super.prepare(xid);
-        holdAt(Point.UNDECIDED);
-        return vote;
+        try {
+            int vote = super.prepare(xid);
+            holdAt(Point.UNDECIDED);
+            return vote;
+        } catch (XAException refused) {
+            // The driver cannot be used again until it is told to roll back, which a server need not do after a refusal.
+            rollback(xid);
+            throw refused;
+        }
     }
 
     @Override

@@ -28,12 +28,15 @@
   <activationSpec id="orders/TypedReplier">
     <properties.parley.TypedListener queue="TypedRequests"/>
   </activationSpec>
+  <jmsQueue id="JmsRequests">
+    <properties.parley name="JmsRequests"/>
+  </jmsQueue>
   <jmsActivationSpec id="orders/JmsReplier">
     <properties.parley/>
   </jmsActivationSpec>
 
   <activationSpec id="orders/TimedReplier">
-    <properties.parley.DialogListener queue="TimedRequests"/>
+    <properties.parley.DialogListener queue="TimedRequests" transactionTimeout="0"/>
   </activationSpec>
 
   <library id="driver">
