@@ -33,7 +33,7 @@ final class LibertyServer implements Server {
         Files.write(directory.resolve("jvm.options"), List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
         Files.copy(Build.rar(), directory.resolve("parley.rar"));
         ServerFiles.export(setup.driver(), directory);
-        ServerFiles.export(setup.application().addClass(ParleyProducers.class).addAsWebInfResource(getClass().getPackage(), "liberty/ibm-ejb-jar-ext.xml", "ibm-ejb-jar-ext.xml"), directory);
+        ServerFiles.export(setup.application().addClass(ParleyProducers.class).addAsWebInfResource(getClass().getPackage(), "liberty/ejb-jar.xml", "ejb-jar.xml").addAsWebInfResource(getClass().getPackage(), "liberty/ibm-ejb-jar-ext.xml", "ibm-ejb-jar-ext.xml"), directory);
         environment.putAll(setup.environment());
         environment.put("WLP_USER_DIR", user.toString());
         start();

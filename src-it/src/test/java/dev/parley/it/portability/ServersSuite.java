@@ -198,7 +198,7 @@ class ServersSuite {
         database.hold(name, step, point);
         CompletableFuture<String> unused = application.send(listener, name, sending);
         patiently().alias(name).until(() -> database.held() > before);
-        System.out.println("HELD " + name + " " + application.branches().size());
+        
     }
 
     /** Waits until no work is left. Of the requests with this prefix, exactly these must have been sent and answered. */

@@ -36,7 +36,7 @@ final class WildFlyServer implements Server {
                 Management.request(LEDGER + "/xa-datasource-properties=URL", "add", Map.of("value", setup.database()))));
         server.stop();
         server.copyIn(Build.rar())
-                .copyIn(setup.application().setManifest(new StringAsset("Dependencies: deployment.parley.rar services\n")))
+                .copyIn(setup.application().addAsWebInfResource(getClass().getPackage(), "wildfly/jboss-web.xml", "jboss-web.xml").setManifest(new StringAsset("Dependencies: deployment.parley.rar services\n")))
                 .start();
     }
 

@@ -36,7 +36,7 @@
   </jmsActivationSpec>
 
   <activationSpec id="orders/TimedReplier">
-    <properties.parley.DialogListener queue="TimedRequests" transactionTimeout="0"/>
+    <properties.parley.DialogListener queue="TimedRequests"/>
   </activationSpec>
 
   <library id="driver">
