@@ -15,6 +15,7 @@ import jakarta.resource.Referenceable;
 import jakarta.resource.spi.ConnectionManager;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Supplier;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
@@ -79,13 +80,15 @@ public final class ParleyConnectionFactory implements BrokerConnectionFactory, R
         this.reference = reference;
     }
 
-    /** Whether the factory that is bound to {@link ServerPool#DEFAULT_NAME} is running on this broker. */
-    static boolean isDefaultFor(Broker broker) {
+    /** The pool of {@link ServerPool#defaultFactory()}, if that factory is running on this broker. */
+    static Optional<ServerPool> defaultPoolOf(Broker broker) {
         try {
             return ServerPool.defaultFactory() instanceof ParleyConnectionFactory factory
-                    && factory.broker().id().equals(broker.id());
+                            && factory.broker().id().equals(broker.id())
+                    ? Optional.of(factory.pool)
+                    : Optional.empty();
         } catch (ClassCastException | BrokerException noPool) {
-            return false;
+            return Optional.empty();
         }
     }
 

@@ -92,7 +92,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
                                         endpoints,
                                         properties,
                                         now.transactions(),
-                                        ParleyConnectionFactory::isDefaultFor)
+                                        ParleyConnectionFactory::defaultPoolOf)
                                 .start(
                                         now.share().broker(),
                                         now.bootEnds(),

@@ -1,5 +1,6 @@
 package dev.parley.adapter;
 
+import dev.parley.adapter.inbound.AnnouncedCalls;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.typed.Handlers;
 import dev.parley.typed.TypedListener;
@@ -15,9 +16,18 @@ public final class TypedActivationSpec extends DialogActivationSpec {
     }
 
     @Override
+    protected boolean callsSeveralMethods() {
+        return true;
+    }
+
+    @Override
     protected Starter starter(Class<?> bean) {
         ActivationOptions options = ActivationOptions.parse(without());
         Handlers handlers = Handlers.of(bean);
-        return (broker, endpoints) -> broker.activate(options, handlers, endpoints.apply(handlers::deliver))::close;
+        return (broker, endpoints) -> broker.activate(
+                options,
+                handlers,
+                endpoints.apply((listener, delivery) ->
+                        handlers.deliver(listener, delivery, method -> AnnouncedCalls.open(listener, method))))::close;
     }
 }

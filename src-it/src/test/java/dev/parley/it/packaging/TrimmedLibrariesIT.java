@@ -41,7 +41,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
-
 import org.sqlite.util.LibraryLoaderUtil;
 
 /** Runs the features whose libraries the build trims, from the built archives alone. */
@@ -67,7 +66,6 @@ class TrimmedLibrariesIT {
                 archive.endsWith(".rar")
                         ? List.of(
                                 Jars.extract(Build.rar(), "parley-provider.jar", directory),
-                                
                                 jarOf(Stateless.class).toPath())
                         : List.of(Build.commandLine()));
     }

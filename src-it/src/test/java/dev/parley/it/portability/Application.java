@@ -19,7 +19,8 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** The suite's application, as a test calls it. */
 final class Application {
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final URI root;
     private final List<String> replies = new ArrayList<>();
 
@@ -35,11 +36,18 @@ final class Application {
                 .addAsWebInfResource(EmptyAsset.INSTANCE, "beans.xml");
     }
 
-    
-
     /** Completes with the outcome of the sender's transaction. */
     CompletableFuture<String> send(Listener listener, String name, Sending sending) {
         return post("requests?listener=%s&name=%s&sending=%s".formatted(listener, name, sending));
+    }
+
+    /** Sends a note, a remark and a note together, and returns their dialog. */
+    String tell() {
+        return post("conversation").join();
+    }
+
+    void end(String dialog) {
+        post("conversation?end=" + dialog).join();
     }
 
     /** Every reply that has come so far whose request's name starts so. */

@@ -57,7 +57,8 @@ final class Database implements AutoCloseable {
     }
 
     int held() {
-        return server.query("SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND objid = " + HoldingConnection.LOCK)
+        return server.query("SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND objid = "
+                        + HoldingConnection.LOCK)
                 .size();
     }
 

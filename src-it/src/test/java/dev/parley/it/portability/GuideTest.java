@@ -19,7 +19,6 @@ class GuideTest {
     void everyExampleIsPartOfAFileThatTheSuiteUses() throws IOException {
         List<String> files = Stream.of(
                         "resources/dev/parley/it/portability/liberty/server.xml",
-                        "resources/dev/parley/it/portability/liberty/ibm-ejb-jar-ext.xml",
                         "resources/dev/parley/it/portability/payara/parley.asadmin",
                         "resources/dev/parley/it/portability/payara/glassfish-ejb-jar.xml",
                         "java/dev/parley/it/portability/producers/ParleyProducers.java")

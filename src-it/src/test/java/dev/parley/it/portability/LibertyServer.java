@@ -29,11 +29,13 @@ final class LibertyServer implements Server {
     public void install(Setup setup) throws IOException {
         Files.createDirectories(directory);
         Files.writeString(directory.resolve("server.xml"), ServerFiles.resource("liberty/server.xml"));
-        Files.write(directory.resolve("bootstrap.properties"), List.of("port=" + port, "database=" + setup.database(), "command.port=-1"));
+        Files.write(
+                directory.resolve("bootstrap.properties"),
+                List.of("port=" + port, "database=" + setup.database(), "command.port=-1"));
         Files.write(directory.resolve("jvm.options"), List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
         Files.copy(Build.rar(), directory.resolve("parley.rar"));
         ServerFiles.export(setup.driver(), directory);
-        ServerFiles.export(setup.application().addClass(ParleyProducers.class).addAsWebInfResource(getClass().getPackage(), "liberty/ejb-jar.xml", "ejb-jar.xml").addAsWebInfResource(getClass().getPackage(), "liberty/ibm-ejb-jar-ext.xml", "ibm-ejb-jar-ext.xml"), directory);
+        ServerFiles.export(setup.application().addClass(ParleyProducers.class), directory);
         environment.putAll(setup.environment());
         environment.put("WLP_USER_DIR", user.toString());
         start();

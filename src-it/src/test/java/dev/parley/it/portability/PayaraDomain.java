@@ -26,10 +26,9 @@ final class PayaraDomain {
         domain.replace("address=\"0.0.0.0\"", "address=\"127.0.0.1\" enabled=\"false\"");
         domain.replace(";AUTO_SERVER=TRUE", "");
         domain.replace(
-                "<hazelcast-config-specific-configuration>", "<hazelcast-config-specific-configuration enabled=\"false\">");
-        domain.replace(
-                "<diagnostic-service />",
-                """
+                "<hazelcast-config-specific-configuration>",
+                "<hazelcast-config-specific-configuration enabled=\"false\">");
+        domain.replace("<diagnostic-service />", """
                 <diagnostic-service />
                 <phone-home-runtime-configuration enabled="false" />
                 <jms-service type="DISABLED" default-jms-host="default_JMS_host">
@@ -38,14 +37,17 @@ final class PayaraDomain {
                 """);
         domain.replace(",org.apache.felix.shell.remote", "");
         // Each sender that is held for a crash keeps a thread, and the default is five.
-        domain.replace("name=\"http-thread-pool\" max-queue", "name=\"http-thread-pool\" max-thread-pool-size=\"50\" max-queue");
+        domain.replace(
+                "name=\"http-thread-pool\" max-queue",
+                "name=\"http-thread-pool\" max-thread-pool-size=\"50\" max-queue");
         domain.replace("<jvm-options>-server", "<jvm-options>-XX:TieredStopAtLevel=1");
         Files.writeString(domainXml, domain.text + stock.substring(template));
     }
 
     private void replace(String stock, String own) {
         if (!text.contains(stock)) {
-            throw new IllegalStateException("Payara's domain.xml has no " + stock + ". Check what this version listens on.");
+            throw new IllegalStateException(
+                    "Payara's domain.xml has no " + stock + ". Check what this version listens on.");
         }
         text = text.replace(stock, own);
     }

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-
 /** Payara Server, with a copy of its stock domain. */
 final class PayaraServer implements Server {
     private final Path home;
@@ -36,28 +35,35 @@ final class PayaraServer implements Server {
         Files.copy(Build.rar(), directory.resolve("parley.rar"));
         ServerFiles.export(setup.driver(), domain.resolve("lib"));
         ServerFiles.export(
-                setup.application().addAsWebInfResource(getClass().getPackage(), "payara/glassfish-ejb-jar.xml", "glassfish-ejb-jar.xml"),
+                setup.application()
+                        .addAsWebInfResource(
+                                getClass().getPackage(), "payara/glassfish-ejb-jar.xml", "glassfish-ejb-jar.xml"),
                 directory);
         environment = setup.environment();
         start();
-        
+
         run(ServerFiles.resource("payara/parley.asadmin"));
         stop();
         start();
-        
-        run(ServerFiles.resource("payara/application.asadmin").formatted(setup.database().replace(":", "\\\\:")));
+
+        run(ServerFiles.resource("payara/application.asadmin")
+                .formatted(setup.database().replace(":", "\\\\:")));
     }
 
     @Override
     public void start() {
         long before = boots();
         process = asadmin("console.log", "start-domain", "--verbose", "--domaindir", directory.toString());
-        await("the boot of Payara").atMost(WildFly.PATIENCE).failFast(() -> !process.isAlive()).until(() -> boots() > before);
+        await("the boot of Payara")
+                .atMost(WildFly.PATIENCE)
+                .failFast(() -> !process.isAlive())
+                .until(() -> boots() > before);
     }
 
     @Override
     public void stop() {
-        asadmin("asadmin.log", "stop-domain", "--domaindir", directory.toString()).awaitExit();
+        asadmin("asadmin.log", "stop-domain", "--domaindir", directory.toString())
+                .awaitExit();
         process.awaitExit();
     }
 
@@ -89,7 +95,9 @@ final class PayaraServer implements Server {
     }
 
     private long boots() {
-        return process == null ? 0 : log().lines().filter(line -> line.contains("startup time")).count();
+        return process == null
+                ? 0
+                : log().lines().filter(line -> line.contains("startup time")).count();
     }
 
     private void run(String commands) throws IOException {

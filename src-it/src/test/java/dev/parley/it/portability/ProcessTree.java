@@ -43,7 +43,9 @@ final class ProcessTree {
     void kill() {
         List<ProcessHandle> children = killAll();
         awaitExit();
-        await("the end of " + children).atMost(WildFly.PATIENCE).until(() -> children.stream().noneMatch(ProcessHandle::isAlive));
+        await("the end of " + children)
+                .atMost(WildFly.PATIENCE)
+                .until(() -> children.stream().noneMatch(ProcessHandle::isAlive));
     }
 
     int awaitExit() {

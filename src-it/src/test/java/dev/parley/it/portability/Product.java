@@ -1,11 +1,11 @@
 package dev.parley.it.portability;
 
+import dev.parley.it.server.Build;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import dev.parley.it.server.Build;
-import java.nio.file.Path;
 
 /** The servers that the suite runs on. */
 enum Product {
@@ -28,7 +28,8 @@ enum Product {
                 .filter(product -> name.isEmpty() || product.toString().equals(name))
                 .toList();
         if (chosen.isEmpty()) {
-            throw new IllegalArgumentException("There is no server '" + name + "'. Give one of " + List.of(values()) + ".");
+            throw new IllegalArgumentException(
+                    "There is no server '" + name + "'. Give one of " + List.of(values()) + ".");
         }
         return chosen;
     }

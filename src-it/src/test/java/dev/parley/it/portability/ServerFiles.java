@@ -39,7 +39,8 @@ final class ServerFiles {
     }
 
     static void export(Archive<?> archive, Path directory) {
-        archive.as(ZipExporter.class).exportTo(directory.resolve(archive.getName()).toFile());
+        archive.as(ZipExporter.class)
+                .exportTo(directory.resolve(archive.getName()).toFile());
     }
 
     /** The text of a resource of this package. */

@@ -9,7 +9,6 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.it.portability.app.Listener;
 import dev.parley.it.portability.app.Sending;
 import dev.parley.it.portability.driver.HoldingConnection.Point;
-import dev.parley.it.server.WildFly;
 import dev.parley.testing.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,7 +68,8 @@ class ServersSuite {
     @Test
     @Order(1)
     void theServerFindsNoFaultWithTheArchiveAndTheStoreIsInItsDirectory() {
-        assertThat(server.log()).doesNotContain("lacks internals", "SLF4J", "WFLYSRV0002", "Transform failure", "ClassCastException");
+        assertThat(server.log())
+                .doesNotContain("lacks internals", "SLF4J", "WFLYSRV0002", "Transform failure", "ClassCastException");
         assertThat(Files.isDirectory(server.store())).isEqualTo(!ON_POSTGRES);
     }
 
@@ -120,10 +120,26 @@ class ServersSuite {
         assertHandledOnce(name, List.of(name));
         assertThat(application.replies(name)).containsExactly(name + " at attempt 2");
         assertThat(server.log()).contains("The first attempt at " + name + " fails.");
-        assertThat(server.log().lines().filter(line -> line.matches(".*Attempt 1 at .*" + listener.service + "] failed.*")))
+        assertThat(server.log()
+                        .lines()
+                        .filter(line -> line.matches(".*Attempt 1 at .*" + listener.service + "] failed.*")))
                 .as("Parley's warnings, which leave the server's wrappers out")
                 .isNotEmpty()
                 .noneMatch(line -> line.contains("thrown as"));
+    }
+
+    @Test
+    @Order(2)
+    void aDeliveryCommitsIfItCallsSeveralHandlersOrNone() {
+        String dialog = application.tell();
+        awaitNoWork();
+        assertThat(database.entries("told"))
+                .containsExactlyInAnyOrder(
+                        "told-1 noted at attempt 1", "told-2 remarked at attempt 1", "told-3 noted at attempt 1");
+
+        application.end(dialog);
+
+        awaitNoWork();
     }
 
     @Test
@@ -142,7 +158,9 @@ class ServersSuite {
         for (int number = 0; number < 40; number++) {
             for (Listener listener : LISTENERS) {
                 names.add("slow-" + listener + "-" + number);
-                application.send(listener, names.get(names.size() - 1), DATABASE_FIRST).join();
+                application
+                        .send(listener, names.get(names.size() - 1), DATABASE_FIRST)
+                        .join();
             }
         }
 
@@ -164,7 +182,9 @@ class ServersSuite {
             for (Point point : Point.values()) {
                 int inDoubt = application.branches().size();
                 survivors.addAll(holdSendersAndListeners(point));
-                assertThat(application.branches()).as("the broker's branches, with those %s", point).hasSizeGreaterThan(inDoubt);
+                assertThat(application.branches())
+                        .as("the broker's branches, with those %s", point)
+                        .hasSizeGreaterThan(inDoubt);
             }
             server.kill();
         }
@@ -198,21 +218,25 @@ class ServersSuite {
         database.hold(name, step, point);
         CompletableFuture<String> unused = application.send(listener, name, sending);
         patiently().alias(name).until(() -> database.held() > before);
-        
     }
 
     /** Waits until no work is left. Of the requests with this prefix, exactly these must have been sent and answered. */
     private static void assertHandledOnce(String prefix, List<String> names) {
+        awaitNoWork();
+        assertThat(database.entries(prefix))
+                .containsExactlyInAnyOrderElementsOf(names.stream()
+                        .flatMap(name -> Stream.of(name + " sent", name + " handled"))
+                        .toList());
+        assertThat(application.replies(prefix))
+                .map(reply -> reply.substring(0, reply.indexOf(' ')))
+                .containsExactlyInAnyOrderElementsOf(names);
+    }
+
+    private static void awaitNoWork() {
         patiently().untilAsserted(() -> {
             assertThat(application.unfinished()).isEmpty();
             assertThat(database.prepared()).isEmpty();
         });
-        assertThat(database.entries(prefix))
-                .containsExactlyInAnyOrderElementsOf(
-                        names.stream().flatMap(name -> Stream.of(name + " sent", name + " handled")).toList());
-        assertThat(application.replies(prefix))
-                .map(reply -> reply.substring(0, reply.indexOf(' ')))
-                .containsExactlyInAnyOrderElementsOf(names);
     }
 
     private static void awaitApplication() {

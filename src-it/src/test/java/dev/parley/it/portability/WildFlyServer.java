@@ -26,17 +26,29 @@ final class WildFlyServer implements Server {
         management.makeParleyTheDefaultAdapter();
         management.deploy(setup.driver());
         management.batch(List.of(
-                Management.request(LEDGER, "add", Map.of(
-                        "jndi-name", "java:/jdbc/Ledger",
-                        "driver-name", setup.driver().getName(),
-                        "xa-datasource-class", HoldingDataSource.class.getName(),
-                        "user-name", PostgresServer.USER,
-                        "password", "unused",
-                        "max-pool-size", "40")),
-                Management.request(LEDGER + "/xa-datasource-properties=URL", "add", Map.of("value", setup.database()))));
+                Management.request(
+                        LEDGER,
+                        "add",
+                        Map.of(
+                                "jndi-name",
+                                "java:/jdbc/Ledger",
+                                "driver-name",
+                                setup.driver().getName(),
+                                "xa-datasource-class",
+                                HoldingDataSource.class.getName(),
+                                "user-name",
+                                PostgresServer.USER,
+                                "password",
+                                "unused",
+                                "max-pool-size",
+                                "40")),
+                Management.request(
+                        LEDGER + "/xa-datasource-properties=URL", "add", Map.of("value", setup.database()))));
         server.stop();
         server.copyIn(Build.rar())
-                .copyIn(setup.application().addAsWebInfResource(getClass().getPackage(), "wildfly/jboss-web.xml", "jboss-web.xml").setManifest(new StringAsset("Dependencies: deployment.parley.rar services\n")))
+                .copyIn(setup.application()
+                        .addAsWebInfResource(getClass().getPackage(), "wildfly/jboss-web.xml", "jboss-web.xml")
+                        .setManifest(new StringAsset("Dependencies: deployment.parley.rar services\n")))
                 .start();
     }
 

@@ -1,12 +1,15 @@
 CREATE MESSAGE TYPE Request;
 CREATE MESSAGE TYPE Reply;
+CREATE MESSAGE TYPE Note;
+CREATE MESSAGE TYPE Remark;
 CREATE CONTRACT Asking (Request SENT BY INITIATOR, Reply SENT BY TARGET);
+CREATE CONTRACT Telling (Note SENT BY INITIATOR, Remark SENT BY INITIATOR);
 CREATE QUEUE Callers;
 CREATE SERVICE Caller ON QUEUE Callers;
 CREATE QUEUE DialogRequests;
 CREATE SERVICE DialogRequests ON QUEUE DialogRequests (Asking);
 CREATE QUEUE TypedRequests;
-CREATE SERVICE TypedRequests ON QUEUE TypedRequests (Asking);
+CREATE SERVICE TypedRequests ON QUEUE TypedRequests (Asking, Telling);
 CREATE QUEUE TimedRequests;
 CREATE SERVICE TimedRequests ON QUEUE TimedRequests (Asking);
 CREATE QUEUE JmsRequests;

@@ -80,6 +80,11 @@ public abstract class AbstractActivationSpec implements ActivationSpec {
     /** The bean's methods that get messages. */
     protected abstract List<Method> listenerMethods(Class<?> bean);
 
+    /** Whether one delivery can call several of the bean's methods. */
+    protected boolean callsSeveralMethods() {
+        return false;
+    }
+
     /** Called on the deployment's thread, which alone can look up the application's names. */
     protected abstract Starter starter(Class<?> bean);
 

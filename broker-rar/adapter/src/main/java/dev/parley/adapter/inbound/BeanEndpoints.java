@@ -3,16 +3,19 @@ package dev.parley.adapter.inbound;
 import dev.parley.BrokerException;
 import dev.parley.adapter.outbound.ProductMetaData;
 import dev.parley.adapter.outbound.ServerPool;
+import dev.parley.adapter.server.KnownServer;
+import dev.parley.adapter.server.ServerTransactions;
 import dev.parley.adapter.wildfly.ResourceNames;
-import dev.parley.adapter.wildfly.WildFlyServer;
 import dev.parley.runtime.activation.ListenerEndpoint;
 import dev.parley.runtime.session.BrokerConnection;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
+import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,9 @@ final class BeanEndpoints {
     private final TransactionSynchronizationRegistry transactions;
 
     private final DeliveryTimeout timeout;
+
+    /** Null unless Parley starts the deliveries' transactions itself. */
+    private final @Nullable TransactionManager manager;
 
     BeanEndpoints(
             MessageEndpointFactory container,
@@ -42,14 +48,32 @@ final class BeanEndpoints {
                             + " this bean. Remove the property, or make the bean's transaction attribute REQUIRED.");
         }
         timeout = DeliveryTimeout.of(timeoutSeconds);
+        manager = method != null && needsOwnTransactions(spec)
+                ? ServerTransactions.manager("A listener with container-managed transactions")
+                : null;
     }
 
-    /** {@code hasDefaultPool} tells whether the archive's own connection factory runs on the listener's broker. */
-    ListenerEndpoint.Factory calling(BeanEndpoint.Call call, BooleanSupplier hasDefaultPool) {
+    /**
+     * A container's transaction has room for only one announced call. Open Liberty also rolls it back if there was none,
+     * as when the broker has itself dealt with all of a delivery's messages.
+     */
+    private static boolean needsOwnTransactions(AbstractActivationSpec spec) {
+        return KnownServer.LIBERTY.isThisServer() || (spec.callsSeveralMethods() && AnnouncedCalls.areNeeded());
+    }
+
+    /** {@code defaultPool} gives the pool of the default connection factory, if that runs on the listener's broker. */
+    ListenerEndpoint.Factory calling(BeanEndpoint.Call call, Supplier<Optional<ServerPool>> defaultPool) {
         return new ListenerEndpoint.Factory() {
             @Override
+            public BrokerConnection connect(BrokerConnection plain) {
+                return manager == null
+                        ? plain
+                        : defaultPool.get().orElseThrow(BeanEndpoints::noPool).join(plain, transactions);
+            }
+
+            @Override
             public ListenerEndpoint create(BrokerConnection connection) {
-                return endpoint(connection, call, hasDefaultPool);
+                return endpoint(connection, call, () -> defaultPool.get().isPresent());
             }
 
             @Override
@@ -62,12 +86,23 @@ final class BeanEndpoints {
     private ListenerEndpoint endpoint(
             BrokerConnection connection, BeanEndpoint.Call call, BooleanSupplier hasDefaultPool) {
         try {
+            if (manager != null) {
+                return new OwnTransactionEndpoint(container.createEndpoint(null), call, manager, timeout);
+            }
             return method != null
                     ? transacted(method, connection, call, hasDefaultPool)
                     : new BeanEndpoint(container.createEndpoint(null), call);
         } catch (jakarta.resource.spi.UnavailableException e) {
             throw new ListenerEndpoint.UnavailableException(e);
         }
+    }
+
+    private static BrokerException noPool() {
+        return new BrokerException(
+                BrokerException.CONFIGURATION,
+                "In this server the listener joins its transactions through the connection factory "
+                        + ServerPool.PLAIN_NAME
+                        + ", which is missing or on another store. Define it, on the listener's adapter.");
     }
 
     /** A delivery is one transaction, and may call several methods. So they must agree. */
@@ -106,7 +141,7 @@ final class BeanEndpoints {
         }
         // The resource takes the pool's name only if both are on one store. A pool on another store would deny knowing
         // a prepared branch, and recovery would take it for committed. The pool may be deployed later, or redeployed.
-        BooleanSupplier takesName = () -> WildFlyServer.isThisServer() && hasDefaultPool.getAsBoolean();
+        BooleanSupplier takesName = () -> KnownServer.WILDFLY.isThisServer() && hasDefaultPool.getAsBoolean();
         boolean named = takesName.getAsBoolean();
         XAResource resource = named
                 ? ResourceNames.named(

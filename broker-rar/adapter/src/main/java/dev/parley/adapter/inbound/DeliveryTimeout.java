@@ -1,7 +1,5 @@
 package dev.parley.adapter.inbound;
 
-import dev.parley.BrokerException;
-import dev.parley.adapter.server.KnownServer;
 import dev.parley.adapter.server.ServerTransactions;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.TransactionManager;
@@ -20,12 +18,7 @@ final class DeliveryTimeout {
 
     /** With 0, the server's default applies, and the transaction manager is left alone. */
     static DeliveryTimeout of(int seconds) {
-        if (seconds != 0 && KnownServer.LIBERTY.isThisServer()) {
-            throw new BrokerException(
-                    BrokerException.CONFIGURATION,
-                    "The activation property 'transactionTimeout' is set, but Open Liberty would ignore it. Remove it, and"
-                            + " give the bean a transaction-time-out in ibm-ejb-jar-ext.xml.");
-        }
+
         return new DeliveryTimeout(
                 seconds == 0 ? null : ServerTransactions.manager("The activation property 'transactionTimeout'"),
                 seconds);

@@ -1,6 +1,7 @@
 package dev.parley.adapter.inbound;
 
 import dev.parley.BrokerException;
+import dev.parley.adapter.outbound.ServerPool;
 import dev.parley.engine.node.Alerts;
 import dev.parley.engine.store.Alert;
 import dev.parley.engine.store.StoreUnreachableException;
@@ -9,15 +10,15 @@ import dev.parley.runtime.broker.RetryingStart;
 import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** Starts one bean's listener once the broker is open. A refusal that cannot fail the deployment raises an alert. */
 public final class ListenerStart {
     private final Class<?> bean;
     private final AbstractActivationSpec properties;
-    private final Predicate<Broker> hasDefaultPool;
+    private final Function<Broker, Optional<ServerPool>> defaultPool;
     private final Function<Broker, Runnable> starter;
     private final Thread deployer = Thread.currentThread();
     private final boolean canFailDeployment = ListenerRefusals.canFailDeployment();
@@ -25,15 +26,15 @@ public final class ListenerStart {
     /**
      * Make and start it on the deployment's thread.
      *
-     * @param hasDefaultPool whether the archive's own connection factory runs on a broker
+     * @param defaultPool the pool of the default connection factory, if that runs on a given broker
      */
     public ListenerStart(
             MessageEndpointFactory endpoints,
             AbstractActivationSpec properties,
             TransactionSynchronizationRegistry transactions,
-            Predicate<Broker> hasDefaultPool) {
+            Function<Broker, Optional<ServerPool>> defaultPool) {
         this.properties = properties;
-        this.hasDefaultPool = hasDefaultPool;
+        this.defaultPool = defaultPool;
         bean = endpoints.getEndpointClass();
         starter = starterFor(endpoints, transactions);
     }
@@ -60,7 +61,7 @@ public final class ListenerStart {
             BeanEndpoints listeners = new BeanEndpoints(endpoints, transactions, properties);
             return broker -> {
                 broker.definitions().applyOnce(bean.getClassLoader());
-                return checked.start(broker, call -> listeners.calling(call, () -> hasDefaultPool.test(broker)));
+                return checked.start(broker, call -> listeners.calling(call, () -> defaultPool.apply(broker)));
             };
         } catch (BrokerException e) {
             if (canFailDeployment) {

@@ -25,7 +25,7 @@ public final class ServerPool implements Serializable {
     public static final String DEFAULT_NAME = "java:/parley/ConnectionFactory";
 
     /** The name for a server that keeps {@code java:} to itself. */
-    private static final String PLAIN_NAME = "parley/ConnectionFactory";
+    public static final String PLAIN_NAME = "parley/ConnectionFactory";
 
     private static final long serialVersionUID = 1L;
 
@@ -59,8 +59,12 @@ public final class ServerPool implements Serializable {
      * cannot.
      */
     public BrokerConnection connect(Broker broker, TransactionSynchronizationRegistry transactions) {
-        Enlistment enlistment = new Enlistment(this::allocate, this, transactions);
-        return broker.connect().joining(enlistment::join);
+        return join(broker.connect(), transactions);
+    }
+
+    /** As {@link #connect}, from a connection that is not in use yet. */
+    public BrokerConnection join(BrokerConnection plain, TransactionSynchronizationRegistry transactions) {
+        return plain.joining(new Enlistment(this::allocate, this, transactions)::join);
     }
 
     /**

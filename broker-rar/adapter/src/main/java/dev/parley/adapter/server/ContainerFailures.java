@@ -13,6 +13,7 @@ public final class ContainerFailures {
     private static final Set<String> WRAPPERS = Set.of(
             "jakarta.ejb.EJBException",
             "jakarta.ejb.EJBTransactionRolledbackException",
+            "jakarta.ejb.TransactionRolledbackLocalException",
             "com.ibm.ejs.container.UnknownLocalException");
 
     /** How the messages start that WildFly, Open Liberty and Payara give their wrappers. */

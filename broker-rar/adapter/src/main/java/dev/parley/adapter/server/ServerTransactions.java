@@ -26,7 +26,7 @@ public final class ServerTransactions {
     public static TransactionManager manager(String neededFor) {
         return find().orElseThrow(() -> new BrokerException(
                 BrokerException.CONFIGURATION,
-                "%s needs the server's transaction manager, which is neither a CDI bean nor at any of %s. Remove it."
+                "%s needs the server's transaction manager, which is neither a CDI bean nor at any of %s. Remove it, or use a server that Parley is tested on."
                         .formatted(neededFor, NAMES)));
     }
 

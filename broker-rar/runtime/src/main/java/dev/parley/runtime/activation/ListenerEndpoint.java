@@ -15,6 +15,11 @@ public interface ListenerEndpoint {
         /** A transacted endpoint enlists this connection's resource. */
         ListenerEndpoint create(BrokerConnection connection) throws Exception;
 
+        /** The connection for a new endpoint, which may join its transactions in a way of its own. */
+        default BrokerConnection connect(BrokerConnection plain) {
+            return plain;
+        }
+
         /** Names the listener to operators. */
         default String listenerName() {
             return "listener";

@@ -68,7 +68,7 @@ final class ListenerPool {
             }
             release(entry);
         }
-        BrokerConnection connection = connections.get();
+        BrokerConnection connection = endpoints.connect(connections.get());
         return new Entry(connection, endpoints.create(connection));
     }
 

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,14 +95,13 @@ final class Handler {
     }
 
     /** Calls the method, and sends what it returns. */
-    void call(Object listener, GroupDelivery delivery, ReceivedMessage message) {
+    void call(Object listener, GroupDelivery delivery, ReceivedMessage message, Function<Method, CallScope> scopes) {
+        Object[] values = arguments.stream()
+                .map(argument -> argument.of(delivery, message))
+                .toArray();
         Object reply;
-        try {
-            reply = method.invoke(
-                    listener,
-                    arguments.stream()
-                            .map(argument -> argument.of(delivery, message))
-                            .toArray());
+        try (CallScope scope = scopes.apply(method)) {
+            reply = method.invoke(listener, values);
         } catch (InvocationTargetException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -80,11 +81,16 @@ public final class Handlers {
 
     /** Calls the listener, which may be a container's proxy, for each message. */
     public void deliver(Object listener, Delivery delivery) {
+        deliver(listener, delivery, method -> CallScope.NONE);
+    }
+
+    /** As {@link #deliver(Object, Delivery)}, with each call in a scope of its own. */
+    public void deliver(Object listener, Delivery delivery, Function<Method, CallScope> scopes) {
         GroupDelivery group = (GroupDelivery) delivery;
         group.discardUnwantedSends();
         for (ReceivedMessage message : group.messages()) {
             Optional<Handler> handler = handlerOf(message);
-            handler.ifPresent(method -> method.call(listener, group, message));
+            handler.ifPresent(method -> method.call(listener, group, message, scopes));
             if (message.kind() == MessageKind.ERROR) {
                 afterError(group, message, handler.isPresent());
             } else if (message.kind() == MessageKind.END_DIALOG) {

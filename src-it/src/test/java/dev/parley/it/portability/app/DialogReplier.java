@@ -15,7 +15,8 @@ public class DialogReplier implements DialogListener {
     @Override
     public void onDelivery(Delivery delivery) {
         for (ReceivedMessage request : delivery.messages()) {
-            ledger.handle(request.text(), request.attempt(), reply -> request.dialog().send("Reply", reply));
+            ledger.handle(
+                    request.text(), request.attempt(), reply -> request.dialog().send("Reply", reply));
         }
     }
 }

@@ -10,7 +10,8 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 
-@MessageDriven(activationConfig = @ActivationConfigProperty(propertyName = "destination", propertyValue = "JmsRequests"))
+@MessageDriven(
+        activationConfig = @ActivationConfigProperty(propertyName = "destination", propertyValue = "JmsRequests"))
 public class JmsReplier implements MessageListener {
     static final String FACTORY = "parley/JmsConnectionFactory";
     static final String REPLIES = "JmsReplies";
@@ -24,8 +25,10 @@ public class JmsReplier implements MessageListener {
     @Override
     public void onMessage(Message request) {
         try (JMSContext jms = factory.createContext()) {
-            ledger.handle(request.getBody(String.class), request.getIntProperty("JMSXDeliveryCount"),
-                reply -> jms.createProducer().send(jms.createQueue(REPLIES), reply));
+            ledger.handle(
+                    request.getBody(String.class),
+                    request.getIntProperty("JMSXDeliveryCount"),
+                    reply -> jms.createProducer().send(jms.createQueue(REPLIES), reply));
         } catch (JMSException e) {
             throw new IllegalStateException(e);
         }

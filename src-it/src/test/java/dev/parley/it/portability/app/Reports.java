@@ -34,7 +34,8 @@ public class Reports extends HttpServlet {
         PrintWriter out = response.getWriter();
         switch (request.getServletPath()) {
             case "/replies" -> takeReplies(out);
-            case "/branches" -> broker.views().branches().stream().map(BranchInfo::id).forEach(out::println);
+            case "/branches" ->
+                broker.views().branches().stream().map(BranchInfo::id).forEach(out::println);
             default -> listUnfinished(out);
         }
     }

@@ -31,7 +31,8 @@ public class Requests extends HttpServlet {
     transient UserTransaction transaction;
 
     @Override
-    protected void doPost(HttpServletRequest request, HttpServletResponse response) throws IOException, ServletException {
+    protected void doPost(HttpServletRequest request, HttpServletResponse response)
+            throws IOException, ServletException {
         String name = request.getParameter("name");
         Listener listener = Listener.valueOf(request.getParameter("listener"));
         Sending sending = Sending.valueOf(request.getParameter("sending"));
@@ -62,7 +63,11 @@ public class Requests extends HttpServlet {
                 jms.createProducer().send(jms.createQueue(listener.service), name);
             }
         } else {
-            Dialog dialog = session.dialog().from("Caller").to(listener.service).on("Asking").begin();
+            Dialog dialog = session.dialog()
+                    .from("Caller")
+                    .to(listener.service)
+                    .on("Asking")
+                    .begin();
             dialog.send("Request", listener == Listener.TYPED ? new TypedReplier.Request(name) : name);
         }
     }

@@ -12,9 +12,11 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
 /** Its first attempt lasts until the transaction has timed out, but for less than any server's default timeout. */
-@MessageDriven(activationConfig = {
-    @ActivationConfigProperty(propertyName = "queue", propertyValue = "TimedRequests"),
-    @ActivationConfigProperty(propertyName = "transactionTimeout", propertyValue = "3")})
+@MessageDriven(
+        activationConfig = {
+            @ActivationConfigProperty(propertyName = "queue", propertyValue = "TimedRequests"),
+            @ActivationConfigProperty(propertyName = "transactionTimeout", propertyValue = "3")
+        })
 public class TimedReplier implements DialogListener {
     private static final Duration LONGEST = Duration.ofSeconds(25);
     private static final Duration POLL = Duration.ofMillis(50);

@@ -23,6 +23,19 @@ public class TypedReplier implements TypedListener {
 
     @On
     public void answer(Request request, ReceivedMessage message) {
-        ledger.handle(request.name(), message.attempt(), reply -> session.resume(message.dialog().handle()).send("Reply", reply));
+        ledger.handle(
+                request.name(),
+                message.attempt(),
+                reply -> session.resume(message.dialog().handle()).send("Reply", reply));
+    }
+
+    @On("Note")
+    public void note(String name, ReceivedMessage message) {
+        ledger.write(name, "noted at attempt " + message.attempt());
+    }
+
+    @On("Remark")
+    public void remark(String name, ReceivedMessage message) {
+        ledger.write(name, "remarked at attempt " + message.attempt());
     }
 }

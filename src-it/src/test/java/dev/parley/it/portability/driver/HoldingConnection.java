@@ -40,7 +40,8 @@ public final class HoldingConnection extends PGXAConnection {
             holdAt(Point.UNDECIDED);
             return vote;
         } catch (XAException refused) {
-            // The driver cannot be used again until it is told to roll back, which a server need not do after a refusal.
+            // The driver cannot be used again until it is told to roll back, which a server need not do after a
+            // refusal.
             rollback(xid);
             throw refused;
         }

@@ -11,6 +11,8 @@
     <feature>servlet-6.0</feature>
   </featureManager>
 
+  <executor coreThreads="50"/>
+
   <resourceAdapter id="parley" location="${server.config.dir}/parley.rar"/>
   <connectionFactory jndiName="parley/ConnectionFactory">
     <properties.parley/>
