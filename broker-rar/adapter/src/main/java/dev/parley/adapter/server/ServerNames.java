@@ -10,7 +10,11 @@ public final class ServerNames {
 
     private ServerNames() {}
 
-    /** @throws NamingException if none of the names is bound. It has the failure of each as a suppressed one. */
+    /**
+     * The object at the first name that is bound.
+     *
+     * @throws NamingException if none is. It has the failure of each as a suppressed one.
+     */
     @SuppressWarnings("BanJNDI") // The callers' names are fixed, and local to the server.
     public static Object lookUpFirst(List<String> names) throws NamingException {
         NamingException none = new NameNotFoundException("Nothing is bound at " + String.join(" or ", names));

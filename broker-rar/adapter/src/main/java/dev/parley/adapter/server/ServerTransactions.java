@@ -22,7 +22,11 @@ public final class ServerTransactions {
 
     private ServerTransactions() {}
 
-    /** @throws BrokerException if the server shows none */
+    /**
+     * The manager, for a feature that cannot do without it.
+     *
+     * @throws BrokerException if the server shows none
+     */
     public static TransactionManager manager(String neededFor) {
         return find().orElseThrow(() -> new BrokerException(
                 BrokerException.CONFIGURATION,
