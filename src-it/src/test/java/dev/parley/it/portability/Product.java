@@ -4,22 +4,15 @@ import dev.parley.it.server.Build;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The servers that the suite runs on. */
 enum Product {
-    WILDFLY_32(name -> new WildFlyServer(name, distribution("wildfly32"))),
-    WILDFLY_39(name -> new WildFlyServer(name, Build.wildFly())),
-    WILDFLY_PREVIEW(name -> new WildFlyServer(name, distribution("preview"))),
-    LIBERTY(name -> new LibertyServer(name, distribution("liberty"))),
-    PAYARA(name -> new PayaraServer(name, distribution("payara")));
-
-    private final Function<String, Server> server;
-
-    Product(Function<String, Server> server) {
-        this.server = server;
-    }
+    WILDFLY_32,
+    WILDFLY_39,
+    WILDFLY_PREVIEW,
+    LIBERTY,
+    PAYARA;
 
     /** The one that the system property {@code server} names, or all if it is empty. */
     static List<Product> chosen() {
@@ -35,7 +28,14 @@ enum Product {
     }
 
     Server create() {
-        return server.apply("portability-" + this);
+        String name = "portability-" + this;
+        return switch (this) {
+            case WILDFLY_32 -> new WildFlyServer(name, distribution("wildfly32"));
+            case WILDFLY_39 -> new WildFlyServer(name, Build.wildFly());
+            case WILDFLY_PREVIEW -> new WildFlyServer(name, distribution("preview"));
+            case LIBERTY -> new LibertyServer(name, distribution("liberty"));
+            case PAYARA -> new PayaraServer(name, distribution("payara"));
+        };
     }
 
     @Override

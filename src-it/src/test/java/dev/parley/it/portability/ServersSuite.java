@@ -244,6 +244,6 @@ class ServersSuite {
     }
 
     private static ConditionFactory patiently() {
-        return await().atMost(Duration.ofSeconds(Long.getLong("patience", 180))).pollInterval(Duration.ofMillis(100));
+        return await().atMost(WildFly.PATIENCE).pollInterval(Duration.ofMillis(100));
     }
 }

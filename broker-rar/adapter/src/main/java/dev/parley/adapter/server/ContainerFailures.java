@@ -18,7 +18,7 @@ public final class ContainerFailures {
 
     /** How the messages start that WildFly, Open Liberty and Payara give their wrappers. */
     private static final List<String> SERVERS_MESSAGES =
-            List.of("WFLY", "nested exception is: ", "message-driven bean method ");
+            List.of("WFLY", "; nested exception is: ", "nested exception is: ", "message-driven bean method ");
 
     private ContainerFailures() {}
 
@@ -46,7 +46,7 @@ public final class ContainerFailures {
         String message = wrapper.getMessage();
         return WRAPPERS.contains(wrapper.getClass().getName())
                 && (message == null
-                        || SERVERS_MESSAGES.stream().anyMatch(message::startsWith)
+                        || SERVERS_MESSAGES.stream().anyMatch(message.strip()::startsWith)
                         || message.equals(cause.getMessage())
                         || message.equals(cause.toString()));
     }

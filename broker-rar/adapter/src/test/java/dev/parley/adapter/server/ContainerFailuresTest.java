@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.ejb.EJBException;
 import jakarta.ejb.EJBTransactionRolledbackException;
+import jakarta.ejb.TransactionRolledbackLocalException;
 import org.junit.jupiter.api.Test;
 
 class ContainerFailuresTest {
@@ -18,7 +19,10 @@ class ContainerFailuresTest {
     }
 
     @Test
-    void payarasWrapperIsRemoved() {
+    void theWrappersOfOpenLibertyAndPayaraAreRemoved() {
+        assertThat(ContainerFailures.unwrap(
+                        new TransactionRolledbackLocalException(" ; nested exception is: " + own, own)))
+                .isSameAs(own);
         assertThat(ContainerFailures.unwrap(
                         new EJBException("message-driven bean method onDelivery system exception", own)))
                 .isSameAs(own);
