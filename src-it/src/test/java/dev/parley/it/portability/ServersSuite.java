@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import dev.parley.it.portability.app.Listener;
 import dev.parley.it.portability.app.Sending;
 import dev.parley.it.portability.driver.HoldingConnection.Point;
+import dev.parley.it.server.WildFly;
 import dev.parley.testing.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
