@@ -33,6 +33,9 @@ final class BeanEndpoints {
     /** Null unless Parley starts the deliveries' transactions itself. */
     private final @Nullable TransactionManager manager;
 
+    /** Open Liberty recovers a resource by the configuration that it came from, so there the reader joins through a pool. */
+    private final boolean joinsThroughPool = KnownServer.LIBERTY.isThisServer();
+
     BeanEndpoints(
             MessageEndpointFactory container,
             TransactionSynchronizationRegistry transactions,
@@ -66,7 +69,7 @@ final class BeanEndpoints {
         return new ListenerEndpoint.Factory() {
             @Override
             public BrokerConnection connect(BrokerConnection plain) {
-                return manager == null
+                return manager == null || !joinsThroughPool
                         ? plain
                         : defaultPool.get().orElseThrow(BeanEndpoints::noPool).join(plain, transactions);
             }
@@ -87,7 +90,12 @@ final class BeanEndpoints {
             BrokerConnection connection, BeanEndpoint.Call call, BooleanSupplier hasDefaultPool) {
         try {
             if (manager != null) {
-                return new OwnTransactionEndpoint(container.createEndpoint(null), call, manager, timeout);
+                return new OwnTransactionEndpoint(
+                        container.createEndpoint(null),
+                        call,
+                        manager,
+                        timeout,
+                        joinsThroughPool ? null : connection.xaResource());
             }
             return method != null
                     ? transacted(method, connection, call, hasDefaultPool)

@@ -44,7 +44,8 @@ class ContainerCallsTest {
                 bean,
                 (listener, delivery) -> {},
                 FakeServer.fake(TransactionManager.class, recorder),
-                DeliveryTimeout.of(0));
+                DeliveryTimeout.of(0),
+                null);
         status = marked ? Status.STATUS_MARKED_ROLLBACK : Status.STATUS_ACTIVE;
 
         endpoint.before();
