@@ -331,11 +331,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheWildFlyPackageNamesWildFlysClasses() {
+    void onlyTheWildFlyPackageAndTheSubsystemNameWildFlysClasses() {
         Pattern serverClass = Pattern.compile("\"(org\\.jboss|org\\.wildfly|com\\.arjuna)\\.");
 
         assertThat(SOURCES)
                 .filteredOn(source -> !source.packageName().equals(WILDFLY)
+                        && !source.packageName().startsWith("dev.parley.wildfly.extension")
                         && serverClass.matcher(source.text()).find())
                 .as("classes that belong in " + WILDFLY)
                 .isEmpty();
