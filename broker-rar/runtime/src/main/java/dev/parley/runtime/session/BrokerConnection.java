@@ -34,7 +34,7 @@ public final class BrokerConnection {
         this.context = context;
         this.branches = branches;
         this.sharesDatasource = sharesDatasource;
-        resource = new BrokerXAResource(branches, () -> local.get() != null);
+        resource = new BrokerXAResource(branches, () -> local.get() != null, sharesDatasource);
         global = jta != null ? jta : resource::transaction;
     }
 
@@ -44,6 +44,11 @@ public final class BrokerConnection {
      */
     public BrokerConnection joining(Supplier<@Nullable Transaction> jta) {
         return sharesDatasource ? this : new BrokerConnection(context, branches, jta, false);
+    }
+
+    /** A connection that ignores the thread's JTA transaction, even on a shared datasource. */
+    public BrokerConnection ignoringJta() {
+        return new BrokerConnection(context, branches, null, false);
     }
 
     public SessionContext context() {

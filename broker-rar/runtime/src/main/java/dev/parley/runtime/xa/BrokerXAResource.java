@@ -27,12 +27,14 @@ public final class BrokerXAResource implements XAResource {
 
     private final Branches branches;
     private final BooleanSupplier inLocalTransaction;
+    private final boolean alwaysEmpty;
     private final Map<BranchId, Association> suspended = new HashMap<>();
     private @Nullable Association active;
     private @Nullable Transaction failedElsewhere;
     private int timeoutSeconds;
 
-    public BrokerXAResource(Branches branches, BooleanSupplier inLocalTransaction) {
+    public BrokerXAResource(Branches branches, BooleanSupplier inLocalTransaction, boolean alwaysEmpty) {
+        this.alwaysEmpty = alwaysEmpty;
         this.branches = branches;
         this.inLocalTransaction = inLocalTransaction;
     }
@@ -43,6 +45,11 @@ public final class BrokerXAResource implements XAResource {
      */
     public synchronized @Nullable Transaction transaction() {
         return active != null ? active.transaction() : failedElsewhere;
+    }
+
+    /** Whether its connection works through a shared datasource instead, so that a branch of its own holds no work. */
+    public boolean isAlwaysEmpty() {
+        return alwaysEmpty;
     }
 
     public synchronized void forgetFailure() {
@@ -102,7 +109,11 @@ public final class BrokerXAResource implements XAResource {
 
     @Override
     public void rollback(Xid xid) throws XAException {
-        branches.rollback(idOf(xid));
+        BranchId id = idOf(xid);
+        if (isActiveOnThisThread(id)) {
+            throw XAErrors.outOfOrder(id, "has not been ended");
+        }
+        branches.rollback(id);
     }
 
     @Override
@@ -180,6 +191,11 @@ public final class BrokerXAResource implements XAResource {
             throw XAErrors.outOfOrder(id, "is not active on this session");
         }
         return false;
+    }
+
+    /** XA lets another thread roll back a branch that is still active, as a timeout does. */
+    private synchronized boolean isActiveOnThisThread(BranchId id) {
+        return active != null && active.branch().equals(id) && active.thread().equals(Thread.currentThread());
     }
 
     private static BranchId idOf(@Nullable Xid xid) throws XAException {

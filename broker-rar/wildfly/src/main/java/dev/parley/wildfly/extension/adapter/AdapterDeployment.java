@@ -19,7 +19,7 @@ import org.jboss.dmr.ModelNode;
  */
 public final class AdapterDeployment {
     /** The module that the server makes of the archive. */
-    static final String MODULE = "deployment." + Subsystem.ADAPTER;
+    public static final String MODULE = "deployment." + Subsystem.ADAPTER;
 
     /** The name differs from the runtime name, so that a disabled deployment of the user's can keep that one. */
     private static final PathAddress ADDRESS = PathAddress.pathAddress("deployment", "parley-subsystem");
@@ -48,8 +48,9 @@ public final class AdapterDeployment {
     private static Path archive() throws OperationFailedException {
         URL found = AdapterDeployment.class.getResource("/" + Subsystem.ADAPTER);
         if (found == null) {
-            throw new OperationFailedException("The module %s has no adapter/%s. Unzip parley-wildfly.zip over the server again."
-                    .formatted(Subsystem.MODULE, Subsystem.ADAPTER));
+            throw new OperationFailedException(
+                    "The module %s has no adapter/%s. Unzip parley-wildfly.zip over the server again."
+                            .formatted(Subsystem.MODULE, Subsystem.ADAPTER));
         }
         try {
             return Path.of(found.toURI());

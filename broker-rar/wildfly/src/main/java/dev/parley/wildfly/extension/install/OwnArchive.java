@@ -1,38 +1,35 @@
 package dev.parley.wildfly.extension.install;
 
+import dev.parley.wildfly.extension.adapter.ApiProcessors;
 import dev.parley.wildfly.extension.model.SettingAttributes;
 import dev.parley.wildfly.extension.model.Subsystem;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import dev.parley.wildfly.extension.adapter.ApiProcessors;
 import java.util.stream.IntStream;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
+import org.jboss.as.controller.AttributeDefinition;
+import org.jboss.as.controller.OperationFailedException;
 import org.jboss.as.controller.operations.common.Util;
+import org.jboss.dmr.ModelNode;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
-import java.io.InputStream;
-import org.jboss.as.controller.AttributeDefinition;
-import org.jboss.as.controller.OperationFailedException;
-import org.jboss.as.server.ServerEnvironment;
-import org.jboss.dmr.ModelNode;
 
 /** A {@code parley.rar} that the user has deployed. The subsystem's copy takes its place, with its settings and so with its store. */
 final class OwnArchive {
     private static final String DESCRIPTOR = "META-INF/ironjacamar.xml";
 
-    private final ServerEnvironment server;
+    private final ServerFiles server;
 
-    OwnArchive(ServerEnvironment server) {
+    OwnArchive(ServerFiles server) {
         this.server = server;
     }
 
@@ -75,14 +72,14 @@ final class OwnArchive {
     }
 
     private Path scanned(String suffix) {
-        return server.getServerBaseDir().toPath().resolve("deployments").resolve(Subsystem.ADAPTER + suffix);
+        return server.base().resolve("deployments").resolve(Subsystem.ADAPTER + suffix);
     }
 
     private Path contentOf(Node deployment) {
         ModelNode content = deployment.get("content").get(0);
         if (content.hasDefined("hash")) {
             String hash = HexFormat.of().formatHex(content.get("hash").asBytes());
-            return server.getServerContentDir().toPath().resolve(Path.of(hash.substring(0, 2), hash.substring(2), "content"));
+            return server.content().resolve(Path.of(hash.substring(0, 2), hash.substring(2), "content"));
         }
         // The server's own paths are also system properties.
         return Path.of(System.getProperty(content.get("relative-to").asString(), ""))
@@ -104,7 +101,8 @@ final class OwnArchive {
         }
     }
 
-    private static Element parse(InputStream descriptor) throws IOException, SAXException, ParserConfigurationException {
+    private static Element parse(InputStream descriptor)
+            throws IOException, SAXException, ParserConfigurationException {
         DocumentBuilderFactory xml = DocumentBuilderFactory.newDefaultInstance();
         xml.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
         return xml.newDocumentBuilder().parse(descriptor).getDocumentElement();
