@@ -6,9 +6,9 @@ import dev.parley.adapter.broker.SubsystemSettings;
 import dev.parley.adapter.inbound.AbstractActivationSpec;
 import dev.parley.adapter.inbound.ListenerRefusals;
 import dev.parley.adapter.inbound.ListenerStart;
+import dev.parley.adapter.server.DataDirectory;
+import dev.parley.adapter.server.ServerHost;
 import dev.parley.adapter.telemetry.ServerTelemetry;
-import dev.parley.adapter.wildfly.ServerCheck;
-import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
@@ -56,8 +56,8 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
             TransactionSynchronizationRegistry transactions = server.getTransactionSynchronizationRegistry();
             running = new Running(
                     SharedBrokers.share(resolved, server.getWorkManager(), threads -> {
-                        ServerCheck.run(resolved.location(), server.getWorkManager());
-                        return new WildFlyHost(threads, transactions, ServerTelemetry.tracing());
+                        ServerHost.check(resolved.location(), server.getWorkManager());
+                        return new ServerHost(threads, transactions, ServerTelemetry.tracing());
                     }),
                     transactions,
                     System.nanoTime() + BOOT.toNanos());
@@ -92,7 +92,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
                                         endpoints,
                                         properties,
                                         now.transactions(),
-                                        ParleyConnectionFactory::isDefaultFor)
+                                        ParleyConnectionFactory::defaultPoolOf)
                                 .start(
                                         now.share().broker(),
                                         now.bootEnds(),
@@ -167,7 +167,6 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
     }
 
     private static @Nullable Path defaultStore() {
-        Path data = WildFlyHost.dataDirectory();
-        return data == null ? null : data.resolve("parley");
+        return DataDirectory.find().map(DataDirectory::defaultStore).orElse(null);
     }
 }

@@ -1,5 +1,7 @@
-package dev.parley.adapter.wildfly;
+package dev.parley.adapter.server;
 
+import dev.parley.adapter.wildfly.UnavailableBeans;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -8,14 +10,15 @@ import java.util.Set;
  */
 public final class ContainerFailures {
 
-    private static final String EJB_MODULE = "org.jboss.as.ejb3";
+    private static final Set<String> WRAPPERS = Set.of(
+            "jakarta.ejb.EJBException",
+            "jakarta.ejb.EJBTransactionRolledbackException",
+            "jakarta.ejb.TransactionRolledbackLocalException",
+            "com.ibm.ejs.container.UnknownLocalException");
 
-    private static final Set<String> WRAPPERS =
-            Set.of("jakarta.ejb.EJBException", "jakarta.ejb.EJBTransactionRolledbackException");
-
-    private static final Set<String> UNAVAILABLE = Set.of(
-            "org.jboss.as.ejb3.component.EJBComponentUnavailableException",
-            "org.jboss.as.ee.component.ComponentIsStoppedException");
+    /** How the messages start that WildFly, Open Liberty and Payara give their wrappers. */
+    private static final List<String> SERVERS_MESSAGES =
+            List.of("WFLY", "; nested exception is: ", "nested exception is: ", "message-driven bean method ");
 
     private ContainerFailures() {}
 
@@ -30,18 +33,12 @@ public final class ContainerFailures {
         return failure;
     }
 
-    /** Whether the server is suspended, or is stopping a bean that the delivery needs. */
+    /**
+     * Whether the server is suspended, or is stopping a bean that the delivery needs. Only WildFly says so by an exception.
+     * Open Liberty and Payara deactivate a listener before they stop its beans.
+     */
     public static boolean meansUnavailable(Throwable failure) {
-        return UNAVAILABLE.contains(failure.getClass().getName());
-    }
-
-    /** A server that was built without EJB has no message-driven beans, and so needs none of these classes. */
-    static void probe() throws ReflectiveOperationException {
-        if (ServerModules.has(EJB_MODULE)) {
-            for (String name : UNAVAILABLE) {
-                ServerModules.load(EJB_MODULE, name);
-            }
-        }
+        return UnavailableBeans.EXCEPTIONS.contains(failure.getClass().getName());
     }
 
     // An EJBException with a message that the application wrote is no wrapper: the listener threw it.
@@ -49,7 +46,7 @@ public final class ContainerFailures {
         String message = wrapper.getMessage();
         return WRAPPERS.contains(wrapper.getClass().getName())
                 && (message == null
-                        || message.startsWith("WFLY")
+                        || SERVERS_MESSAGES.stream().anyMatch(message.strip()::startsWith)
                         || message.equals(cause.getMessage())
                         || message.equals(cause.toString()));
     }
