@@ -7,6 +7,7 @@
     <resource-root path="adapter"/>
   </resources>
   <dependencies>
+    <module name="java.transaction.xa"/>
     <module name="java.xml"/>
     <module name="jakarta.enterprise.api"/>
     <module name="jakarta.jms.api"/>
@@ -25,6 +26,7 @@
     <module name="org.jboss.as.server"/>
     <module name="org.jboss.as.version"/>
     <module name="org.jboss.as.weld.common"/>
+    <module name="org.jboss.jts" optional="true"/>
     <module name="org.jboss.logging"/>
     <module name="org.jboss.modules"/>
     <module name="org.jboss.msc"/>
