@@ -34,7 +34,7 @@ public final class JmsSubsystemFactory extends AbstractXAConnectionFactory imple
     }
 
     @Override
-    protected ConnectionConfig config() {
+    public ConnectionConfig config() {
         return transactional ? pooled().joiningJta(options()) : pooled().ignoringJta(options());
     }
 

@@ -176,7 +176,7 @@ public class JmsConnection extends AbstractConnection {
         return config;
     }
 
-    static String clientName(String clientId) {
+    public static String clientName(String clientId) {
         return "client:" + clientId;
     }
 

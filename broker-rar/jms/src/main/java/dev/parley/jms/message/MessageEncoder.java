@@ -85,7 +85,7 @@ public final class MessageEncoder {
         return headers;
     }
 
-    private static JmsMessage withOwnBody(Message message) throws JMSException {
+    static JmsMessage withOwnBody(Message message) throws JMSException {
         if (message instanceof JmsMessage own) {
             return own;
         } else if (message instanceof TextMessage text) {

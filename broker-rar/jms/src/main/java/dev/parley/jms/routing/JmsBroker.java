@@ -67,6 +67,18 @@ public final class JmsBroker {
                 subscriptions);
     }
 
+    public ImportTargets importTargets(JmsOptions options) {
+        Supplier<Caller> owner = () -> Caller.OWNER;
+        return new ImportTargets(
+                new QueueResolver(engine.catalogs(), owner, options, host),
+                routingFor(owner, options).subscriptions());
+    }
+
+    /** Where the broker keeps its messages, for a person to read. */
+    public String storeDescription() {
+        return engine.store().description();
+    }
+
     public void requireOpen() {
         engine.lifecycle().requireOpen();
     }

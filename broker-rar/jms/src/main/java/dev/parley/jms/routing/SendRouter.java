@@ -108,7 +108,7 @@ public final class SendRouter {
     }
 
     /** A topic's copies share one id, so each gets a handle of its own. */
-    private static PlainSend plainSend(int target, SendHeaders headers, OutgoingMessage message, boolean isCopy) {
+    static PlainSend plainSend(int target, SendHeaders headers, OutgoingMessage message, boolean isCopy) {
         return new PlainSend(
                         target,
                         "",

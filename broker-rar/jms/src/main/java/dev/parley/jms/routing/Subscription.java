@@ -55,10 +55,10 @@ public record Subscription(
     SubscriptionRegistry.Registration join(SubscriptionRegistry registry, String topic, Selector selector)
             throws JMSException {
         String mailbox = mailboxName();
-        Mailbox.Subscription wanted = new Mailbox.Subscription(
-                topic, requireNonNullElse(selector.text(), ""), requireNonNullElse(excluded, ""), shared);
+        Mailbox.Subscription wanted = termsFor(topic, selector);
         Authorizer authorizer = registry.authorizer();
-        return registry.register(mailbox, !durable, (existing, inUse) -> {
+        return registry.register(mailbox, !durable, (stated, inUse) -> {
+            Mailbox existing = stated == null || inUse ? stated : ImportTargets.withSharing(stated, shared);
             if (existing != null) {
                 authorizer.owns(existing);
             }
@@ -90,7 +90,12 @@ public record Subscription(
                 + (clientId == null ? "with no client id" : "of client '" + clientId + "'");
     }
 
-    private String mailboxName() {
+    Mailbox.Subscription termsFor(String topic, Selector selector) {
+        return new Mailbox.Subscription(
+                topic, requireNonNullElse(selector.text(), ""), requireNonNullElse(excluded, ""), shared);
+    }
+
+    String mailboxName() {
         if (name == null) {
             return "subscription:" + UUID.randomUUID();
         }

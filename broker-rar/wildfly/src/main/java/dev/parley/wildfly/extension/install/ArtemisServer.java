@@ -72,8 +72,8 @@ record ArtemisServer(Node server, Changes changes) {
         if (mayHoldMessages()) {
             addLeftovers();
             changes.say(
-                    "Artemis has run here, so messages may wait in its journal. Move them before you start the server:"
-                            + " bin/jboss-cli.sh --file=bin/parley-move.cli");
+                    "Artemis has run here, so messages may wait in its journal. Move them before you start the server: "
+                            + ArtemisLeftovers.COMMAND);
         }
     }
 
@@ -90,8 +90,12 @@ record ArtemisServer(Node server, Changes changes) {
         ModelNode add = server.addAt(address);
         add.get("security-enabled").set(false);
         changes.run(add);
-        for (String type : List.of("path", "address-setting")) {
-            server.children(type).forEach(child -> changes.run(child.addAt(address.append(type, child.name()))));
+        server.children("path").forEach(path -> changes.run(path.addAt(address.append("path", path.name()))));
+        for (Node setting : server.children("address-setting")) {
+            changes.run(keepingMessages(setting.addAt(address.append("address-setting", setting.name()))));
+        }
+        if (server.child("address-setting", "#").isEmpty()) {
+            changes.run(keepingMessages(Util.createAddOperation(address.append("address-setting", "#"))));
         }
         for (String type : List.of("in-vm-acceptor", "in-vm-connector")) {
             ModelNode transport = Util.createAddOperation(address.append(type, "in-vm"));
@@ -104,5 +108,15 @@ record ArtemisServer(Node server, Changes changes) {
         factory.get("connectors").add("in-vm");
         factory.get("transaction").set("xa");
         changes.run(factory);
+    }
+
+    /** A batch of the move that is rolled back must return to the head of its queue, however often that happens. */
+    private static ModelNode keepingMessages(ModelNode addSetting) {
+        addSetting.get("max-delivery-attempts").set(-1);
+        addSetting.get("redelivery-delay").set(0);
+        addSetting.get("slow-consumer-threshold").set(-1);
+        addSetting.get("auto-delete-queues").set(false);
+        addSetting.get("auto-delete-created-queues").set(false);
+        return addSetting;
     }
 }

@@ -13,5 +13,7 @@ public final class ArtemisLeftovers {
     /** Its pooled factory, through which the server also recovers the transactions that Artemis had in doubt. */
     public static final String FACTORY = "java:/parley/move/ArtemisXA";
 
+    public static final String COMMAND = "bin/jboss-cli.sh --file=bin/parley-move.cli";
+
     private ArtemisLeftovers() {}
 }

@@ -1,0 +1,81 @@
+package dev.parley.wildfly.extension.move;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.arjuna.ats.arjuna.common.Uid;
+import com.arjuna.ats.arjuna.exceptions.ObjectStoreException;
+import com.arjuna.ats.arjuna.objectstore.ObjectStoreIterator;
+import com.arjuna.ats.arjuna.objectstore.RecoveryStore;
+import com.arjuna.ats.arjuna.objectstore.StoreManager;
+import com.arjuna.ats.arjuna.recovery.RecoveryManager;
+import com.arjuna.ats.arjuna.state.InputObjectState;
+import dev.parley.wildfly.extension.model.ArtemisLeftovers;
+import jakarta.jms.ConnectionFactory;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.activemq.artemis.core.server.ActiveMQServer;
+
+/**
+ * The transactions that must end before another message moves: those that Artemis has prepared, and the batches that are still in the
+ * server's transaction log. Narayana, the server's transaction manager, decides each outcome.
+ */
+record InDoubt(ActiveMQServer server, ConnectionFactory pool, Consumer<String> progress) {
+    /** Recovery has not ended them. */
+    static final class Unresolved extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Unresolved(String message) {
+            super(message);
+        }
+    }
+
+    /** By default a pass takes ten seconds, and Narayana watches a branch with no log entry for twenty before it rolls it back. */
+    private static final int PASSES = 6;
+
+    private static final String TRANSACTION = "/StateManager/BasicAction/TwoPhaseCoordinator/AtomicAction";
+
+    void recover() throws Unresolved {
+        List<String> open = list();
+        if (open.isEmpty()) {
+            return;
+        }
+        progress.accept("Transactions are in doubt. The server recovers them first, which can take a minute.");
+        // Artemis's pool registers for recovery when it makes its first connection.
+        pool.createContext().close();
+        RecoveryManager recovery = RecoveryManager.manager();
+        // The server keeps recovery suspended until the end of its boot.
+        recovery.resume();
+        for (int pass = 0; pass < PASSES && !open.isEmpty(); pass++) {
+            recovery.scan();
+            open = list();
+        }
+        if (!open.isEmpty()) {
+            throw new Unresolved(
+                    "Recovery has not ended the transactions %s. Give the server the node id and the transaction log that it had when they began."
+                            .formatted(open));
+        }
+    }
+
+    private List<String> list() throws Unresolved {
+        List<String> open = new ArrayList<>();
+        server.getResourceManager().getPreparedTransactions().forEach(xid -> open.add(xid.toString()));
+        try {
+            RecoveryStore log = StoreManager.getRecoveryStore();
+            ObjectStoreIterator entries = new ObjectStoreIterator(log, TRANSACTION);
+            for (Uid id = entries.iterate(); id.notEquals(Uid.nullUid()); id = entries.iterate()) {
+                // An entry has the JNDI name of each of its resources.
+                InputObjectState entry = log.read_committed(id, TRANSACTION);
+                if (entry != null && new String(entry.buffer(), ISO_8859_1).contains(ArtemisLeftovers.FACTORY)) {
+                    open.add(id.toString());
+                }
+            }
+        } catch (ObjectStoreException | IOException e) {
+            Unresolved unreadable = new Unresolved("The server's transaction log cannot be read. Check its directory.");
+            unreadable.initCause(e);
+            throw unreadable;
+        }
+        return open;
+    }
+}
