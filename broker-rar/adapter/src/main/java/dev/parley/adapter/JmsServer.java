@@ -1,7 +1,6 @@
 package dev.parley.adapter;
 
 import dev.parley.adapter.wildfly.JmsDeployments;
-
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
@@ -68,4 +67,3 @@ public final class JmsServer implements JmsHost {
         return new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new, this);
     }
 }
-

@@ -124,7 +124,9 @@ class HostTest extends JmsTest {
         assertRefused(JMSSecurityRuntimeException.class, () -> factory.createContext("guest", "guest"));
 
         broker.definitions().execute("CREATE LOGIN shop WITH PASSWORD = 'tea'; CREATE USER shop FOR LOGIN shop");
-        assertRefused(JMSSecurityRuntimeException.class, () -> factory(Map.of(), false, host).createContext("shoq", "tea"));
+        assertRefused(
+                JMSSecurityRuntimeException.class,
+                () -> factory(Map.of(), false, host).createContext("shoq", "tea"));
         assertRefused(JMSSecurityException.class, () -> listen(new Credentials("shoq", "tea")));
         assertRefused(
                 JMSSecurityRuntimeException.class,

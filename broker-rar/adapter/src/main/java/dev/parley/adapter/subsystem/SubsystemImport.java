@@ -1,13 +1,11 @@
 package dev.parley.adapter.subsystem;
 
-import dev.parley.runtime.session.BrokerConnection;
-import dev.parley.engine.security.Caller;
-import dev.parley.engine.transaction.Statements;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.adapter.JmsSubsystemFactory;
 import dev.parley.adapter.wildfly.ResourceNames;
+import dev.parley.engine.security.Caller;
+import dev.parley.engine.transaction.Statements;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.client.ConnectionConfig;
@@ -20,6 +18,7 @@ import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.routing.PreparedSend;
 import dev.parley.jms.selector.JmsSelectors;
 import dev.parley.jms.support.JmsErrors;
+import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.wildfly.spi.MessageImport;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;

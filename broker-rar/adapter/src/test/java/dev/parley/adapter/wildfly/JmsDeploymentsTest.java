@@ -37,4 +37,3 @@ class JmsDeploymentsTest {
         return new ClassLoader(name, ClassLoader.getSystemClassLoader()) {};
     }
 }
-

@@ -1,8 +1,7 @@
 package dev.parley.jms.message;
 
-import dev.parley.engine.message.JmsHeaders;
 import dev.parley.OutgoingMessage;
-
+import dev.parley.engine.message.JmsHeaders;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -19,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param serialised the body if it is an ObjectMessage, whose classes only its application has
  */
 @SuppressWarnings("ArrayRecordComponent") // A body can be large, so it is not copied.
-public record ImportedMessage(Message message, byte @Nullable [] serialised, @Nullable Destination replyTo) {
+public record ImportedMessage(
+        Message message,
+        byte @Nullable [] serialised,
+        @Nullable Destination replyTo) {
     private static final int HIGHEST_PRIORITY = 9;
 
     public SendHeaders headers(Destination destination, UUID handle, long now) throws JMSException {

@@ -1,9 +1,8 @@
 package dev.parley.jms.routing;
 
 import dev.parley.OutgoingMessage;
-import dev.parley.engine.selector.Selector;
-
 import dev.parley.engine.mailbox.Mailbox;
+import dev.parley.engine.selector.Selector;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.message.SendHeaders;
 import jakarta.jms.InvalidDestinationException;

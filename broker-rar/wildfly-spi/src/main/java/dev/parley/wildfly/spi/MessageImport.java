@@ -19,7 +19,11 @@ public interface MessageImport {
 
     /** A durable subscription. One with a client id may or may not be shared. */
     record Subscription(
-            String topic, @Nullable String clientId, String name, @Nullable String selector, boolean noLocal) {}
+            String topic,
+            @Nullable String clientId,
+            String name,
+            @Nullable String selector,
+            boolean noLocal) {}
 
     /** Where a message's reply goes. A temporary destination has ended with its connection. */
     record ReplyTo(String name, boolean topic, boolean temporary) {}

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jboss.as.controller.OperationFailedException;
 import org.jboss.as.controller.PathAddress;
 import org.jboss.as.controller.operations.common.Util;
@@ -97,6 +98,7 @@ record ArtemisServer(Node server, Changes changes) {
         if (server.child("address-setting", "#").isEmpty()) {
             changes.run(keepingMessages(Util.createAddOperation(address.append("address-setting", "#"))));
         }
+        addQueuesOfSettings();
         for (String type : List.of("in-vm-acceptor", "in-vm-connector")) {
             ModelNode transport = Util.createAddOperation(address.append(type, "in-vm"));
             // Clear of the ids that people give their servers, which count from 0.
@@ -108,6 +110,22 @@ record ArtemisServer(Node server, Changes changes) {
         factory.get("connectors").add("in-vm");
         factory.get("transaction").set("xa");
         changes.run(factory);
+    }
+
+    /** The journal has them anyway, but the server would warn at each boot that expired and dead messages are lost. */
+    private void addQueuesOfSettings() {
+        List<String> addresses = server.children("address-setting").stream()
+                .flatMap(setting -> Stream.of(setting.get("expiry-address"), setting.get("dead-letter-address")))
+                .map(ModelNode::asString)
+                .toList();
+        for (Node queue : server.children("jms-queue")) {
+            if (addresses.contains("jms.queue." + queue.name())) {
+                ModelNode add = queue.addAt(ArtemisLeftovers.SERVER.append("jms-queue", queue.name()));
+                add.get("entries").setEmptyList().add("java:/parley/move/queue/" + queue.name());
+                add.get("legacy-entries").clear();
+                changes.run(add);
+            }
+        }
     }
 
     /** A batch of the move that is rolled back must return to the head of its queue, however often that happens. */

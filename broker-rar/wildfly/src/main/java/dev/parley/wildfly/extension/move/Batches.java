@@ -106,8 +106,9 @@ final class Batches {
         ClientMessage next = consumer.receiveImmediate();
         while (next == null && queue.waiting() > 0) {
             if (!queue.releaseScheduled() && System.nanoTime() - deadline > 0) {
-                throw new JMSException("Artemis counts these messages, and has delivered none for %d seconds. Look for its warnings in the server's log."
-                        .formatted(PATIENCE.toSeconds()));
+                throw new JMSException(
+                        "Artemis counts these messages, and has delivered none for %d seconds. Look for its warnings in the server's log."
+                                .formatted(PATIENCE.toSeconds()));
             }
             next = consumer.receive(POLL_MILLIS);
         }

@@ -30,9 +30,15 @@ sealed interface Counterpart {
         }
         String clientId = names.getA().isEmpty() ? null : names.getA();
         SubscriptionFilter filter = SubscriptionFilter.of(
-                queue.getFilter() == null ? "" : queue.getFilter().getFilterString().toString());
+                queue.getFilter() == null
+                        ? ""
+                        : queue.getFilter().getFilterString().toString());
         return new Durable(new MessageImport.Subscription(
-                address.replaceFirst("^jms\\.topic\\.", ""), clientId, names.getB(), filter.selector(), filter.noLocal()));
+                address.replaceFirst("^jms\\.topic\\.", ""),
+                clientId,
+                names.getB(),
+                filter.selector(),
+                filter.noLocal()));
     }
 
     MessageImport.Target open(MessageImport parley) throws JMSException;

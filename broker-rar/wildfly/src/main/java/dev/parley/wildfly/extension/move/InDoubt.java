@@ -45,7 +45,7 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, Consumer<String> p
         // Artemis's pool registers for recovery when it makes its first connection.
         pool.createContext().close();
         RecoveryManager recovery = RecoveryManager.manager();
-        // The server keeps recovery suspended until the end of its boot.
+        // A server that starts suspended has suspended recovery too, and a scan would wait for ever.
         recovery.resume();
         for (int pass = 0; pass < PASSES && !open.isEmpty(); pass++) {
             recovery.scan();

@@ -23,6 +23,7 @@ import org.jboss.logging.Logger;
 /** One attempt to empty Artemis. A queue that cannot go on is left as it is, and the others go on. */
 final class Move {
     private static final Logger LOG = Logger.getLogger(Move.class.getPackageName());
+    private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(2);
 
     private final ActiveMQServer server;
     private final MessageImport parley;
@@ -54,9 +55,11 @@ final class Move {
             progress.accept("Moving Artemis's %d messages to %s.".formatted(waiting(), parley.store()));
             inDoubt.recover();
             moveAll();
+            inDoubt.recover();
         } catch (Exception e) {
             LOG.warn("The move has stopped.", e);
-            return Optional.of("The move has stopped, and %d messages remain in Artemis. %s".formatted(waiting(), causes(e)));
+            return Optional.of(
+                    "The move has stopped, and %d messages remain in Artemis. %s".formatted(waiting(), causes(e)));
         }
         progress.accept("Moved %d messages.".formatted(moved));
         long left = waiting();
@@ -86,20 +89,14 @@ final class Move {
         if (queue.waiting() == 0 && !counterpart.isSubscription()) {
             return;
         }
-        try (ClientSession session = sessions.createXASession()) {
-            XAResource resource = parley.named(
-                    session, ArtemisLeftovers.FACTORY, "ActiveMQ Artemis", server.getVersion().getFullVersion());
-            Batches batches = new Batches(queue, session, resource, counterpart.open(parley), transactions);
-            try {
-                drain(batches, counterpart);
-            } finally {
-                moved += batches.moved();
-            }
+        try {
+            long before = moved;
+            drain(queue, counterpart, sessions);
             if (counterpart.isSubscription()) {
                 // Otherwise the next boot would bring back a subscription that its application has ended meanwhile.
                 server.destroyQueue(queue.queue().getName());
             }
-            progress.accept("%s: all %d moved.".formatted(counterpart, batches.moved()));
+            progress.accept("%s: all %d moved.".formatted(counterpart, moved - before));
         } catch (InDoubt.Unresolved e) {
             throw e;
         } catch (Exception e) {
@@ -110,14 +107,26 @@ final class Move {
         }
     }
 
-    private void drain(Batches batches, Counterpart counterpart) throws Exception {
-        long reported = System.nanoTime();
-        while (batches.moveNext()) {
-            // A commit returns normally even if it has left a branch to recovery.
-            inDoubt.recover();
-            if (Duration.ofNanos(System.nanoTime() - reported).toSeconds() >= 2) {
-                progress.accept("%s: %d moved so far.".formatted(counterpart, batches.moved()));
-                reported = System.nanoTime();
+    private void drain(ArtemisQueue queue, Counterpart counterpart, ClientSessionFactory sessions) throws Exception {
+        try (ClientSession session = sessions.createXASession()) {
+            XAResource resource = parley.named(
+                    session,
+                    ArtemisLeftovers.FACTORY,
+                    "ActiveMQ Artemis",
+                    server.getVersion().getFullVersion());
+            Batches batches = new Batches(queue, session, resource, counterpart.open(parley), transactions);
+            long reported = System.nanoTime();
+            try {
+                while (batches.moveNext()) {
+                    // A commit returns normally even if it has left a branch to recovery.
+                    inDoubt.recover();
+                    if (System.nanoTime() - reported >= BETWEEN_REPORTS.toNanos()) {
+                        progress.accept("%s: %d moved so far.".formatted(counterpart, batches.moved()));
+                        reported = System.nanoTime();
+                    }
+                }
+            } finally {
+                moved += batches.moved();
             }
         }
     }

@@ -62,8 +62,8 @@ public final class MoveOperation {
 
     private static void move(OperationContext context, ModelNode operation) throws OperationFailedException {
         if (!FOR_SCRIPT.get() || !context.isNormalServer() || !hasLeftovers(context)) {
-            throw new OperationFailedException(
-                    "Messages move only while no application runs. Stop the server, and run " + ArtemisLeftovers.COMMAND);
+            throw new OperationFailedException("Messages move only while no application runs. Stop the server, and run "
+                    + ArtemisLeftovers.COMMAND);
         }
         context.addStep((same, unused) -> MoveService.runForScript(), OperationContext.Stage.RUNTIME);
     }

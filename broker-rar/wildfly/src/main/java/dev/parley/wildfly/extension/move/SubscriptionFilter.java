@@ -13,12 +13,18 @@ record SubscriptionFilter(String selector, boolean noLocal) {
     private static final Pattern LITERAL_OR_NAME = Pattern.compile("'[^']*'|[\\w$]+");
     private static final String DELIVERY_MODE = "AMQDurable";
     private static final Map<String, String> FIELDS = Map.of(
-            DELIVERY_MODE, "JMSDeliveryMode",
-            "AMQPriority", "JMSPriority",
-            "AMQTimestamp", "JMSTimestamp",
-            "AMQUserID", "JMSMessageID",
-            "AMQExpiration", "JMSExpiration",
-            "AMQGroupID", "JMSXGroupID");
+            DELIVERY_MODE,
+            "JMSDeliveryMode",
+            "AMQPriority",
+            "JMSPriority",
+            "AMQTimestamp",
+            "JMSTimestamp",
+            "AMQUserID",
+            "JMSMessageID",
+            "AMQExpiration",
+            "JMSExpiration",
+            "AMQGroupID",
+            "JMSXGroupID");
     private static final Map<String, String> MODES =
             Map.of("'DURABLE'", "'PERSISTENT'", "'NON_DURABLE'", "'NON_PERSISTENT'");
 
