@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class JmsSubsystemFactory extends AbstractXAConnectionFactory implements Serializable {
 
     private static final long serialVersionUID = 1L;
-    private static final String POOL = "java:/parley/JmsConnectionFactory";
+    public static final String POOL = "java:/parley/JmsConnectionFactory";
 
     private final HashMap<String, String> own;
     private final boolean transactional;

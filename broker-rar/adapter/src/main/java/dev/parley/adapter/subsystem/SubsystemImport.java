@@ -1,5 +1,10 @@
 package dev.parley.adapter.subsystem;
 
+import dev.parley.runtime.config.Settings;
+import dev.parley.engine.provider.StoreLocation;
+import dev.parley.adapter.broker.SubsystemSettings;
+import dev.parley.adapter.wildfly.WildFlyHost;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.adapter.JmsSubsystemFactory;
@@ -33,6 +38,13 @@ public final class SubsystemImport implements MessageImport {
     @Override
     public String store() throws JMSException {
         return JmsErrors.checked(() -> factory.config().broker().storeDescription());
+    }
+
+    @Override
+    public String resourceName() {
+        StoreLocation store = Settings.resolve(SubsystemSettings.forBroker(Map.of()), WildFlyHost.dataDirectory())
+                .location();
+        return store instanceof StoreLocation.Datasource shared ? shared.name() : JmsSubsystemFactory.POOL;
     }
 
     @Override

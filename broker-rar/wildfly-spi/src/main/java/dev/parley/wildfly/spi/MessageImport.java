@@ -31,6 +31,9 @@ public interface MessageImport {
     /** Waits for the store to open, and says where it is. */
     String store() throws JMSException;
 
+    /** The JNDI name under which the server logs Parley's part in a transaction. */
+    String resourceName();
+
     /** Creates the queue if need be, whatever the option {@code autoCreate} is. */
     Target queue(String name) throws JMSException;
 

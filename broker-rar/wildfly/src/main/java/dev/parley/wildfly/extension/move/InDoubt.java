@@ -20,8 +20,10 @@ import org.apache.activemq.artemis.core.server.ActiveMQServer;
 /**
  * The transactions that must end before another message moves: those that Artemis has prepared, and the batches that are still in the
  * server's transaction log. Narayana, the server's transaction manager, decides each outcome.
+ *
+ * @param parleyResource the JNDI name of Parley's resource
  */
-record InDoubt(ActiveMQServer server, ConnectionFactory pool, Consumer<String> progress) {
+record InDoubt(ActiveMQServer server, ConnectionFactory pool, String parleyResource, Consumer<String> progress) {
     /** Recovery has not ended them. */
     static final class Unresolved extends Exception {
         private static final long serialVersionUID = 1L;
@@ -65,9 +67,8 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, Consumer<String> p
             RecoveryStore log = StoreManager.getRecoveryStore();
             ObjectStoreIterator entries = new ObjectStoreIterator(log, TRANSACTION);
             for (Uid id = entries.iterate(); id.notEquals(Uid.nullUid()); id = entries.iterate()) {
-                // An entry has the JNDI name of each of its resources.
                 InputObjectState entry = log.read_committed(id, TRANSACTION);
-                if (entry != null && new String(entry.buffer(), ISO_8859_1).contains(ArtemisLeftovers.FACTORY)) {
+                if (entry != null && mayBeBatch(entry)) {
                     open.add(id.toString());
                 }
             }
@@ -77,5 +78,11 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, Consumer<String> p
             throw unreadable;
         }
         return open;
+    }
+
+    /** An entry has the JNDI name of each resource that has yet to commit, so recovery can leave one with only Parley's. */
+    private boolean mayBeBatch(InputObjectState entry) {
+        String content = new String(entry.buffer(), ISO_8859_1);
+        return content.contains(ArtemisLeftovers.FACTORY) || content.contains(parleyResource);
     }
 }

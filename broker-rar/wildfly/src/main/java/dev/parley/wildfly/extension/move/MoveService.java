@@ -111,11 +111,12 @@ final class MoveService implements Service {
         thread.setContextClassLoader(adapter.get().module().getClassLoader());
         try {
             ActiveMQServer server = (ActiveMQServer) artemis.get().getDelegate();
+            MessageImport parley = adapter.get().get(MessageImport.class);
             return new Move(
                             server,
-                            adapter.get().get(MessageImport.class),
+parley,
                             (TransactionManager) bound(transactions),
-                            new InDoubt(server, (ConnectionFactory) bound(artemisPool), progress),
+                            new InDoubt(server, (ConnectionFactory) bound(artemisPool), parley.resourceName(), progress),
                             progress)
                     .run();
         } finally {
