@@ -25,6 +25,7 @@ public class BacklogServlet extends HttpServlet {
     /** The system property that names a queue, to which the application sends "new" as it starts. */
     public static final String SEND_AT_START = "backlog.sendAtStart";
 
+    private static final int STEP = 100;
     private static final long serialVersionUID = 1L;
 
     @Resource(lookup = "java:/ConnectionFactory")
@@ -59,7 +60,7 @@ public class BacklogServlet extends HttpServlet {
             case "fill" -> Samples.send(context);
             case "numbers" -> Samples.sendNumbers(factory, argument);
             case "describe" -> browse(context, context.createQueue(argument));
-            case "receive" -> texts(context.createConsumer(context.createQueue(argument)));
+            case "receive" -> receiveAll(argument);
             case "await" -> awaitAll(context.createConsumer(context.createQueue(argument)));
             case "select" ->
                 texts(context.createConsumer(context.createQueue("Kinds"), "JMSMessageID = '" + argument + "'"));
@@ -68,6 +69,21 @@ public class BacklogServlet extends HttpServlet {
             case "crash" -> Crash.withTransactionsInDoubt();
             default -> throw new IllegalArgumentException(action);
         };
+    }
+
+    /** Acknowledges in large steps, as a commit for each message would take most of a test's time. */
+    private List<String> receiveAll(String queue) throws JMSException {
+        try (JMSContext context = factory.createContext(JMSContext.SESSION_TRANSACTED)) {
+            JMSConsumer consumer = context.createConsumer(context.createQueue(queue));
+            List<String> lines = new ArrayList<>();
+            List<String> step;
+            do {
+                step = texts(consumer);
+                context.commit();
+                lines.addAll(step);
+            } while (!step.isEmpty());
+            return lines;
+        }
     }
 
     private static List<String> browse(JMSContext context, Queue queue) throws JMSException {
@@ -90,7 +106,11 @@ public class BacklogServlet extends HttpServlet {
 
     private static List<String> texts(JMSConsumer consumer) throws JMSException {
         List<String> lines = new ArrayList<>();
-        for (Message message = consumer.receiveNoWait(); message != null; message = consumer.receiveNoWait()) {
+        while (lines.size() < STEP) {
+            Message message = consumer.receiveNoWait();
+            if (message == null) {
+                break;
+            }
             lines.add(message.getBody(String.class).strip());
         }
         return lines;
