@@ -1,14 +1,12 @@
 package dev.parley.adapter.subsystem;
 
-import dev.parley.runtime.config.Settings;
-import dev.parley.engine.provider.StoreLocation;
-import dev.parley.adapter.broker.SubsystemSettings;
-import dev.parley.adapter.wildfly.WildFlyHost;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.adapter.JmsSubsystemFactory;
+import dev.parley.adapter.broker.SubsystemSettings;
 import dev.parley.adapter.wildfly.ResourceNames;
+import dev.parley.adapter.wildfly.WildFlyHost;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.jms.ParleyQueue;
@@ -23,6 +21,7 @@ import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.routing.PreparedSend;
 import dev.parley.jms.selector.JmsSelectors;
 import dev.parley.jms.support.JmsErrors;
+import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.session.BrokerConnection;
 import dev.parley.wildfly.spi.MessageImport;
 import jakarta.jms.Destination;

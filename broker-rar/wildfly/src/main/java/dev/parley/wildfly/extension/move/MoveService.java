@@ -114,9 +114,10 @@ final class MoveService implements Service {
             MessageImport parley = adapter.get().get(MessageImport.class);
             return new Move(
                             server,
-parley,
+                            parley,
                             (TransactionManager) bound(transactions),
-                            new InDoubt(server, (ConnectionFactory) bound(artemisPool), parley.resourceName(), progress),
+                            new InDoubt(
+                                    server, (ConnectionFactory) bound(artemisPool), parley.resourceName(), progress),
                             progress)
                     .run();
         } finally {
