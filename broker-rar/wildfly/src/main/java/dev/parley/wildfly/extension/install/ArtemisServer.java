@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jboss.as.controller.OperationFailedException;
 import org.jboss.as.controller.PathAddress;
 import org.jboss.as.controller.operations.common.Util;
@@ -72,8 +73,8 @@ record ArtemisServer(Node server, Changes changes) {
         if (mayHoldMessages()) {
             addLeftovers();
             changes.say(
-                    "Artemis has run here, so messages may wait in its journal. Move them before you start the server:"
-                            + " bin/jboss-cli.sh --file=bin/parley-move.cli");
+                    "Artemis has run here, so messages may wait in its journal. Move them before you start the server: "
+                            + ArtemisLeftovers.COMMAND);
         }
     }
 
@@ -90,9 +91,14 @@ record ArtemisServer(Node server, Changes changes) {
         ModelNode add = server.addAt(address);
         add.get("security-enabled").set(false);
         changes.run(add);
-        for (String type : List.of("path", "address-setting")) {
-            server.children(type).forEach(child -> changes.run(child.addAt(address.append(type, child.name()))));
+        server.children("path").forEach(path -> changes.run(path.addAt(address.append("path", path.name()))));
+        for (Node setting : server.children("address-setting")) {
+            changes.run(keepingMessages(setting.addAt(address.append("address-setting", setting.name()))));
         }
+        if (server.child("address-setting", "#").isEmpty()) {
+            changes.run(keepingMessages(Util.createAddOperation(address.append("address-setting", "#"))));
+        }
+        addQueuesOfSettings();
         for (String type : List.of("in-vm-acceptor", "in-vm-connector")) {
             ModelNode transport = Util.createAddOperation(address.append(type, "in-vm"));
             // Clear of the ids that people give their servers, which count from 0.
@@ -104,5 +110,31 @@ record ArtemisServer(Node server, Changes changes) {
         factory.get("connectors").add("in-vm");
         factory.get("transaction").set("xa");
         changes.run(factory);
+    }
+
+    /** The journal has them anyway, but the server would warn at each boot that expired and dead messages are lost. */
+    private void addQueuesOfSettings() {
+        List<String> addresses = server.children("address-setting").stream()
+                .flatMap(setting -> Stream.of(setting.get("expiry-address"), setting.get("dead-letter-address")))
+                .map(ModelNode::asString)
+                .toList();
+        for (Node queue : server.children("jms-queue")) {
+            if (addresses.contains("jms.queue." + queue.name())) {
+                ModelNode add = queue.addAt(ArtemisLeftovers.SERVER.append("jms-queue", queue.name()));
+                add.get("entries").setEmptyList().add("java:/parley/move/queue/" + queue.name());
+                add.get("legacy-entries").clear();
+                changes.run(add);
+            }
+        }
+    }
+
+    /** A batch of the move that is rolled back must return to the head of its queue, however often that happens. */
+    private static ModelNode keepingMessages(ModelNode addSetting) {
+        addSetting.get("max-delivery-attempts").set(-1);
+        addSetting.get("redelivery-delay").set(0);
+        addSetting.get("slow-consumer-threshold").set(-1);
+        addSetting.get("auto-delete-queues").set(false);
+        addSetting.get("auto-delete-created-queues").set(false);
+        return addSetting;
     }
 }
