@@ -1,18 +1,19 @@
 package dev.parley.jms;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import jakarta.jms.JMSException;
-import jakarta.jms.JMSProducer;
-import java.util.List;
-import jakarta.jms.Message;
-import jakarta.jms.Queue;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSProducer;
+import jakarta.jms.Message;
+import jakarta.jms.Queue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("every-store")
 class ExpiryQueueTest extends JmsTest {
@@ -27,7 +28,11 @@ class ExpiryQueueTest extends JmsTest {
     @Test
     void itGetsAnExpiredMessageWholeWithItsOriginAndNoTimeToLive() throws JMSException {
         Message sent = context.createTextMessage("stale");
-        context.createProducer().setTimeToLive(MINUTE).setPriority(7).setProperty("n", 1).send(ORDERS, sent);
+        context.createProducer()
+                .setTimeToLive(MINUTE)
+                .setPriority(7)
+                .setProperty("n", 1)
+                .send(ORDERS, sent);
         send(ORDERS, "fresh");
 
         advance(Duration.ofHours(1));
@@ -77,7 +82,8 @@ class ExpiryQueueTest extends JmsTest {
 
         advance(Duration.ofHours(1));
 
-        assertThat(Stream.generate(() -> text(next(EXPIRED)).charAt(0)).limit(4)).containsExactlyInAnyOrder('0', '1', '2', '3');
+        assertThat(Stream.generate(() -> text(next(EXPIRED)).charAt(0)).limit(4))
+                .containsExactlyInAnyOrder('0', '1', '2', '3');
     }
 
     @Test

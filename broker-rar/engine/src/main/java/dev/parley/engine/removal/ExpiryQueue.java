@@ -1,13 +1,13 @@
 package dev.parley.engine.removal;
 
 import dev.parley.engine.catalog.Catalog;
-import dev.parley.engine.model.Content;
+import dev.parley.engine.catalog.object.Service;
 import dev.parley.engine.message.Envelope;
 import dev.parley.engine.message.JmsHeaders;
+import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Message;
-import java.util.Optional;
 import dev.parley.engine.model.PlainMessage;
-import dev.parley.engine.catalog.object.Service;
+import java.util.Optional;
 
 /** The service that gets the one-way messages whose time to live has run out, if somebody has defined it. WildFly gives Artemis's this name. */
 public final class ExpiryQueue {

@@ -164,7 +164,10 @@ public final class Removals {
             }
             String origin = meantFor.facts().service();
             Message entry = ExpiryQueue.entry(load(plain), origin, plain.expiresAt(), clock.millis());
-            post(new PlainSend(keeper.get().id(), origin, null, plain.priority(), 0, ConversationEndpoint.NEVER), entry, catalog);
+            post(
+                    new PlainSend(keeper.get().id(), origin, null, plain.priority(), 0, ConversationEndpoint.NEVER),
+                    entry,
+                    catalog);
         }
         remove(plain, Removal.EXPIRED);
     }
@@ -272,7 +275,8 @@ public final class Removals {
     }
 
     private Message load(PlainMessage plain) {
-        Message message = store.messages(Span.all(plain.box(), plain.handle()), Budget.of(1)).get(0);
+        Message message = store.messages(Span.all(plain.box(), plain.handle()), Budget.of(1))
+                .get(0);
         bytesLeft -= message.content().size();
         return message;
     }

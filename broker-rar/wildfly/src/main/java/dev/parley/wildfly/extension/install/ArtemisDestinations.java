@@ -97,8 +97,10 @@ final class ArtemisDestinations {
         for (String attribute : setting.attributes()) {
             if (attribute.equals("expiry-address")) {
                 if (!setting.get(attribute).asString().equals("jms.queue.ExpiryQueue")) {
- changes.leaveOut(setting + " " + attribute, "all of Parley's expired messages go to the queue ExpiryQueue, if there is one.");
-}
+                    changes.leaveOut(
+                            setting + " " + attribute,
+                            "all of Parley's expired messages go to the queue ExpiryQueue, if there is one.");
+                }
             } else if (attribute.equals("dead-letter-address")) {
                 if (!setting.get(attribute).asString().equals("jms.queue.DLQ")) {
                     changes.leaveOut(setting + " " + attribute, "all of Parley's dead letters go to the queue DLQ.");

@@ -1,7 +1,5 @@
 package dev.parley.wildfly.extension.model;
 
-import static dev.parley.wildfly.extension.model.SettingAttributes.builder;
-
 import org.jboss.as.controller.AttributeDefinition;
 import org.jboss.as.controller.AttributeMarshaller;
 import org.jboss.as.controller.AttributeParser;
@@ -25,17 +23,18 @@ public final class JmsAttributes {
     public static final AttributeDefinition REDELIVERY_DELAY = atLeast(0, "redelivery-delay");
     public static final AttributeDefinition MAX_REDELIVERY_DELAY = atLeast(0, "max-redelivery-delay");
 
-    public static final AttributeDefinition TRANSACTIONAL = builder("transactional", ModelType.BOOLEAN)
+    public static final AttributeDefinition TRANSACTIONAL = SettingAttributes.builder(
+                    "transactional", ModelType.BOOLEAN)
             .setDefaultValue(ModelNode.TRUE)
             .build();
 
     public static final AttributeDefinition CLIENT_ID =
-            builder("client-id", ModelType.STRING).build();
+            SettingAttributes.builder("client-id", ModelType.STRING).build();
 
     private JmsAttributes() {}
 
     private static AttributeDefinition atLeast(int least, String name) {
-        return builder(name, ModelType.INT)
+        return SettingAttributes.builder(name, ModelType.INT)
                 .setValidator(new IntRangeValidator(least, true, true))
                 .build();
     }

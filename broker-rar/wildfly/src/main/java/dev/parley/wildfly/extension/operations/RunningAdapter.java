@@ -1,7 +1,7 @@
 package dev.parley.wildfly.extension.operations;
 
-import dev.parley.wildfly.extension.adapter.InstalledAdapter;
 import dev.parley.wildfly.extension.adapter.AdapterDeployment;
+import dev.parley.wildfly.extension.adapter.InstalledAdapter;
 import dev.parley.wildfly.spi.BrokerManagement;
 import java.util.Optional;
 import org.jboss.as.server.CurrentServiceContainer;
