@@ -9,12 +9,15 @@ import com.arjuna.ats.arjuna.objectstore.RecoveryStore;
 import com.arjuna.ats.arjuna.objectstore.StoreManager;
 import com.arjuna.ats.arjuna.recovery.RecoveryManager;
 import com.arjuna.ats.arjuna.state.InputObjectState;
+import com.arjuna.ats.internal.jta.recovery.arjunacore.XARecoveryModule;
+import com.arjuna.ats.jta.recovery.XAResourceRecoveryHelper;
 import dev.parley.wildfly.extension.model.ArtemisLeftovers;
 import jakarta.jms.ConnectionFactory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import javax.transaction.xa.XAResource;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 
 /**
@@ -38,9 +41,39 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, String parleyResou
 
     private static final String TRANSACTION = "/StateManager/BasicAction/TwoPhaseCoordinator/AtomicAction";
 
+    /**
+     * Also closes the log entry of a batch that Artemis had committed before a kill. Narayana does that only once it has asked a
+     * resource of the entry's name, which the pool's own resource for recovery does not have.
+     */
+    void recoverAfterBoot(XAResource artemis) throws Unresolved {
+        XARecoveryModule module = XARecoveryModule.getRegisteredXARecoveryModule();
+        XAResourceRecoveryHelper helper = new XAResourceRecoveryHelper() {
+            @Override
+            public boolean initialise(String unused) {
+                return true;
+            }
+
+            @Override
+            public XAResource[] getXAResources() {
+                return new XAResource[] {artemis};
+            }
+        };
+        module.addXAResourceRecoveryHelper(helper);
+        try {
+            runPasses(List.of(parleyResource, ArtemisLeftovers.FACTORY));
+        } finally {
+            module.removeXAResourceRecoveryHelper(helper);
+        }
+        requireNone();
+    }
+
     void recover() throws Unresolved {
-        List<String> open = list();
-        if (open.isEmpty()) {
+        runPasses(List.of(parleyResource));
+        requireNone();
+    }
+
+    private void runPasses(List<String> resources) throws Unresolved {
+        if (list(resources).isEmpty()) {
             return;
         }
         progress.accept("Transactions are in doubt. The server recovers them first, which can take a minute.");
@@ -49,10 +82,14 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, String parleyResou
         RecoveryManager recovery = RecoveryManager.manager();
         // A server that starts suspended has suspended recovery too, and a scan would wait for ever.
         recovery.resume();
-        for (int pass = 0; pass < PASSES && !open.isEmpty(); pass++) {
+        for (int pass = 0; pass < PASSES && !list(resources).isEmpty(); pass++) {
             recovery.scan();
-            open = list();
         }
+    }
+
+    /** Artemis lists its own branches, so a log entry that names only Artemis holds nothing up. */
+    private void requireNone() throws Unresolved {
+        List<String> open = list(List.of(parleyResource));
         if (!open.isEmpty()) {
             throw new Unresolved(
                     "Recovery has not ended the transactions %s. Give the server the node id and the transaction log that it had when they began."
@@ -60,7 +97,8 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, String parleyResou
         }
     }
 
-    private List<String> list() throws Unresolved {
+    /** Artemis's prepared branches, and the log entries that have one of these resources. */
+    private List<String> list(List<String> resources) throws Unresolved {
         List<String> open = new ArrayList<>();
         server.getResourceManager().getPreparedTransactions().forEach(xid -> open.add(xid.toString()));
         try {
@@ -68,7 +106,7 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, String parleyResou
             ObjectStoreIterator entries = new ObjectStoreIterator(log, TRANSACTION);
             for (Uid id = entries.iterate(); id.notEquals(Uid.nullUid()); id = entries.iterate()) {
                 InputObjectState entry = log.read_committed(id, TRANSACTION);
-                if (entry != null && mayBeBatch(entry)) {
+                if (entry != null && namesAny(entry, resources)) {
                     open.add(id.toString());
                 }
             }
@@ -81,8 +119,8 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, String parleyResou
     }
 
     /** An entry has the JNDI name of each resource that has yet to commit, so recovery can leave one with only Parley's. */
-    private boolean mayBeBatch(InputObjectState entry) {
+    private static boolean namesAny(InputObjectState entry, List<String> resources) {
         String content = new String(entry.buffer(), ISO_8859_1);
-        return content.contains(ArtemisLeftovers.FACTORY) || content.contains(parleyResource);
+        return resources.stream().anyMatch(content::contains);
     }
 }

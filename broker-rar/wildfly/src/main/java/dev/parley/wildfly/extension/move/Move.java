@@ -53,7 +53,6 @@ final class Move {
     Optional<String> run() {
         try {
             progress.accept("Moving Artemis's %d messages to %s.".formatted(waiting(), parley.store()));
-            inDoubt.recover();
             moveAll();
             inDoubt.recover();
         } catch (Exception e) {
@@ -75,6 +74,9 @@ final class Move {
                 server.getConfiguration().getConnectorConfigurations().values().toArray(TransportConfiguration[]::new);
         try (ServerLocator locator = ActiveMQClient.createServerLocatorWithoutHA(inVm);
                 ClientSessionFactory sessions = locator.createSessionFactory()) {
+            try (ClientSession session = sessions.createXASession()) {
+                inDoubt.recoverAfterBoot(named(session));
+            }
             // A message that expires meanwhile goes to an expiry queue, which may have had its turn.
             do {
                 for (ArtemisQueue queue : open()) {
@@ -109,12 +111,7 @@ final class Move {
 
     private void drain(ArtemisQueue queue, Counterpart counterpart, ClientSessionFactory sessions) throws Exception {
         try (ClientSession session = sessions.createXASession()) {
-            XAResource resource = parley.named(
-                    session,
-                    ArtemisLeftovers.FACTORY,
-                    "ActiveMQ Artemis",
-                    server.getVersion().getFullVersion());
-            Batches batches = new Batches(queue, session, resource, counterpart.open(parley), transactions);
+            Batches batches = new Batches(queue, session, named(session), counterpart.open(parley), transactions);
             long reported = System.nanoTime();
             try {
                 while (batches.moveNext()) {
@@ -129,6 +126,14 @@ final class Move {
                 moved += batches.moved();
             }
         }
+    }
+
+    private XAResource named(ClientSession session) {
+        return parley.named(
+                session,
+                ArtemisLeftovers.FACTORY,
+                "ActiveMQ Artemis",
+                server.getVersion().getFullVersion());
     }
 
     private List<ArtemisQueue> open() {
