@@ -28,7 +28,8 @@
     <antlr.version>4.13.2</antlr.version>
     <picocli.version>4.7.7</picocli.version>
     <wildfly.version>39.0.1.Final</wildfly.version>
-    <!-- The one that WildFly has. -->
+    <!-- The ones that WildFly has. -->
+    <wildfly-core.version>31.0.3.Final</wildfly-core.version>
     <opentelemetry.version>1.48.0</opentelemetry.version>
     <nullaway.severity>ERROR</nullaway.severity>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>

@@ -30,7 +30,7 @@
     <dependency>
       <groupId>org.wildfly.core</groupId>
       <artifactId>wildfly-controller</artifactId>
-      <version>31.0.3.Final</version>
+      <version>${wildfly-core.version}</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

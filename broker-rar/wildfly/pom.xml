@@ -14,8 +14,7 @@
   <description>WildFly's subsystem parley, and the zip that installs it</description>
 
   <properties>
-    <!-- The ones that WildFly has. -->
-    <wildfly-core.version>31.0.3.Final</wildfly-core.version>
+    <!-- The one that WildFly has. -->
     <artemis.version>2.44.0</artemis.version>
   </properties>
 
@@ -82,6 +81,13 @@
     <dependency>
       <groupId>org.wildfly</groupId>
       <artifactId>wildfly-ejb3</artifactId>
+      <version>${wildfly.version}</version>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.wildfly</groupId>
+      <artifactId>wildfly-messaging-activemq-subsystem</artifactId>
       <version>${wildfly.version}</version>
       <scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>

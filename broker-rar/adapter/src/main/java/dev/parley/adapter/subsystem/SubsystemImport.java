@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.adapter.JmsSubsystemFactory;
 import dev.parley.adapter.broker.SubsystemSettings;
+import dev.parley.adapter.server.DataDirectory;
 import dev.parley.adapter.wildfly.ResourceNames;
-import dev.parley.adapter.wildfly.WildFlyHost;
 import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
@@ -41,7 +41,9 @@ public final class SubsystemImport implements MessageImport {
 
     @Override
     public String resourceName() {
-        StoreLocation store = Settings.resolve(SubsystemSettings.forBroker(Map.of()), WildFlyHost.dataDirectory())
+        StoreLocation store = Settings.resolve(
+                        SubsystemSettings.forBroker(Map.of()),
+                        DataDirectory.find().map(DataDirectory::defaultStore).orElse(null))
                 .location();
         return store instanceof StoreLocation.Datasource shared ? shared.name() : JmsSubsystemFactory.POOL;
     }
