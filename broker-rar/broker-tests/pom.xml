@@ -39,7 +39,7 @@
     <!-- These are here only to be built first. ArchitectureTest reads the classes of every module from its folder. -->
     <dependency>
       <groupId>dev.parley</groupId>
-      <artifactId>parley-rar</artifactId>
+      <artifactId>parley-wildfly</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

@@ -356,6 +356,9 @@ class ArchitectureTest {
                 // It reads the components of the engine's own records.
                 .and()
                 .doNotHaveFullyQualifiedName("dev.parley.engine.table.Table")
+                // It reads the definitions that WildFly has parsed, whose fields are private.
+                .and()
+                .doNotHaveFullyQualifiedName("dev.parley.wildfly.extension.definitions.Parsed")
                 .should()
                 .callMethodWhere(describe("it uses a member by reflection", ArchitectureTest::isReflective))
                 .check(CLASSES);
