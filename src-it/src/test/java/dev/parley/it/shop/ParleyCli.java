@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Parley's command line, on the embedded store of a server. */
-record ParleyCli(WildFly server) {
+public record ParleyCli(WildFly server) {
 
     Process start(String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
@@ -33,7 +33,7 @@ record ParleyCli(WildFly server) {
         return said;
     }
 
-    void runScript(String statements) throws IOException, InterruptedException {
+    public void runScript(String statements) throws IOException, InterruptedException {
         run(
                 "run",
                 Files.writeString(server.directory().resolve("script.sql"), statements)

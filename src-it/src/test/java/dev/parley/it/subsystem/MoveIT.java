@@ -4,23 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.parley.it.server.Http;
 import dev.parley.it.server.Installation;
 import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
+import dev.parley.it.shop.ParleyCli;
 import dev.parley.it.subsystem.backlog.BacklogServlet;
 import dev.parley.it.subsystem.backlog.Subscriber;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
-import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
+import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -29,6 +28,7 @@ import org.junit.jupiter.api.Test;
 /** The messages that wait in a stock Artemis reach Parley whole, once and in order. */
 class MoveIT {
     private final WildFly server = Installation.server("move");
+    private final Backlog backlog = new Backlog(server);
     private final Configuration full = new Configuration(server, "standalone-full.xml");
     private final Path defined = server.directory().resolve("deployments/defined-jms.xml");
 
@@ -58,8 +58,7 @@ class MoveIT {
                   </jms-destinations></server>
                 </messaging-deployment>
                 """);
-        server.copyIn(ShrinkWrap.create(WebArchive.class, "backlog.war").addPackage(BacklogServlet.class.getPackage()))
-                .start();
+        server.copyIn(Backlog.application()).start();
     }
 
     @AfterEach
@@ -69,17 +68,17 @@ class MoveIT {
 
     @Test
     void theScriptMovesEveryMessageWholeAndKeepsWhatParleyRefuses() throws IOException {
-        String due = call("fill/").get(0);
-        call("numbers/Paged,1200");
-        Stream.of(Subscriber.values()).forEach(subscriber -> call("subscribe/" + subscriber));
-        call("publish/old");
-        List<String> kinds = call("describe/Kinds");
+        String due = backlog.call("fill/").get(0);
+        backlog.call("numbers/Paged,1200");
+        Stream.of(Subscriber.values()).forEach(subscriber -> backlog.call("subscribe/" + subscriber));
+        backlog.call("publish/old");
+        List<String> kinds = backlog.call("describe/Kinds");
         assertThat(kinds).hasSize(12);
         server.stop();
         Files.delete(defined);
         assertThat(Installation.run(server, "install")).contains("bin/parley-move.cli");
 
-        assertThatThrownBy(() -> move("-Dparley.maxBodySize=500000"))
+        assertThatThrownBy(() -> backlog.move("-Dparley.maxBodySize=500000"))
                 .isInstanceOf(Management.Refused.class)
                 .hasMessageContainingAll(
                         "2 messages remain in Artemis",
@@ -87,7 +86,9 @@ class MoveIT {
                         "maxBodySize",
                         "Queue 'Paged': all 1200 moved");
         assertThat(full.text()).contains("parley-move");
-        assertThat(move()).contains("Moved 2 messages", "Artemis is empty").doesNotContain("Subscription", "keeps");
+        assertThat(backlog.move())
+                .contains("Moved 2 messages", "Artemis is empty")
+                .doesNotContain("Subscription", "keeps");
         assertThat(full.text()).doesNotContain("parley-move");
         assertThat(server.directory().resolve("data/activemq/journal")).isNotEmptyDirectory();
         assertThat(Files.readString(server.directory().resolve("log/server.log")))
@@ -95,22 +96,22 @@ class MoveIT {
                 .doesNotContain("will be lost");
 
         server.start();
-        assertThat(call("describe/Kinds")).isEqualTo(kinds);
-        assertThat(call("select/" + kinds.get(0).split(" ", -1)[0])).containsExactly("Grüße");
-        assertThat(call("receive/Sizes")).containsExactly("before", "large", "after");
-        assertThat(call("receive/Paged")).isEqualTo(numbers(1200));
+        assertThat(backlog.call("describe/Kinds")).isEqualTo(kinds);
+        assertThat(backlog.call("select/" + kinds.get(0).split(" ", -1)[0])).containsExactly("Grüße");
+        assertThat(backlog.call("receive/Sizes")).containsExactly("before", "large", "after");
+        assertThat(backlog.call("receive/Paged")).isEqualTo(numbers(1200));
         for (String queue : List.of("DLQ", "ExpiryQueue", "Defined")) {
-            assertThat(call("receive/" + queue)).containsExactly("for " + queue);
+            assertThat(backlog.call("receive/" + queue)).containsExactly("for " + queue);
         }
         assertSubscriptionsGoOn();
-        assertThat(call("await/Later"))
+        assertThat(backlog.call("await/Later"))
                 .isEqualTo(numbers(5).stream()
                         .map(n -> "later " + n + " due " + due)
                         .toList());
-        assertThat(call("receive/Later")).isEmpty();
+        assertThat(backlog.call("receive/Later")).isEmpty();
         server.kill();
 
-        assertThat(move()).contains("There is nothing to move");
+        assertThat(backlog.move()).contains("There is nothing to move");
         Installation.run(server, "uninstall");
         assertThat(full.text()).contains("<jms-queue name=\"Kinds\"").doesNotContain("parley");
     }
@@ -119,10 +120,10 @@ class MoveIT {
     @Tag("stress")
     void bootsThatAreKilledMoveEachMessageOnceAndBeforeTheApplicationSends() throws IOException {
         int many = Integer.getInteger("move.messages", 20_000);
-        call("numbers/Many," + many);
-        call("numbers/Paged,1200");
-        call("publish/old");
-        assertThatThrownBy(() -> call("crash/")).isInstanceOf(UncheckedIOException.class);
+        backlog.call("numbers/Many," + many);
+        backlog.call("numbers/Paged,1200");
+        backlog.call("publish/old");
+        assertThatThrownBy(() -> backlog.call("crash/")).isInstanceOf(UncheckedIOException.class);
         server.awaitExit();
         Files.delete(defined);
         Installation.run(server, "install");
@@ -134,34 +135,93 @@ class MoveIT {
         server.start();
 
         assertThat(server.log()).contains("Artemis is empty");
-        assertThat(call("receive/Kinds")).containsExactly("decided");
+        assertThat(backlog.call("receive/Kinds")).containsExactly("decided");
         // WildFly deletes a core queue when it stops in good order, so only a crash leaves one.
-        assertThat(call("receive/audit.of.news")).containsExactly("old urgent", "old plain");
-        assertThat(call("receive/Paged")).isEqualTo(numbers(1200));
-        assertThat(runs(call("receive/Many"))).containsExactly("0 to " + (many - 1), "new to new");
+        assertThat(backlog.call("receive/audit.of.news")).containsExactly("old urgent", "old plain");
+        assertThat(backlog.call("receive/Paged")).isEqualTo(numbers(1200));
+        assertThat(backlog.receiveRuns("Many")).containsExactly("0 to " + (many - 1), "new to new");
     }
 
     @Test
     @Tag("stress")
     void anUninstallBeforeTheMoveGivesArtemisItsMessagesBack() {
-        call("numbers/Paged,1200");
+        backlog.call("numbers/Paged,1200");
         server.stop();
         Installation.run(server, "install");
         Installation.run(server, "uninstall");
 
         server.start();
         assertThat(full.text()).doesNotContain("parley");
-        assertThat(call("describe/Paged")).hasSize(1200);
+        assertThat(backlog.call("describe/Paged")).hasSize(1200);
+    }
+
+    @Test
+    @Tag("stress")
+    void aFullQueueStopsTheScriptUntilItsQuotaIsRaised() throws IOException, InterruptedException {
+        backlog.call("numbers/Many,2000");
+        backlog.call("numbers/Paged,1200");
+        server.stop();
+        Installation.run(server, "install");
+        ParleyCli parley = new ParleyCli(server);
+        parley.runScript("CREATE QUEUE Many WITH MAX_MESSAGES = 700; CREATE SERVICE Many ON QUEUE Many ([DEFAULT]);");
+
+        assertThatThrownBy(backlog::move)
+                .isInstanceOf(Management.Refused.class)
+                .hasMessageContainingAll(
+                        "1300 messages remain in Artemis",
+                        "Queue 'Many' keeps 1300 in Artemis",
+                        "MAX_MESSAGES",
+                        "Queue 'Paged': all 1200 moved");
+        parley.runScript("ALTER QUEUE Many WITH MAX_MESSAGES = 2000;");
+        assertThat(backlog.move()).contains("Moved 1300 messages", "Artemis is empty");
+
+        server.start();
+        assertThat(backlog.receiveRuns("Many")).containsExactly("0 to 1999");
+        assertThat(backlog.receiveRuns("Paged")).containsExactly("0 to 1199");
+    }
+
+    @Test
+    @Tag("stress")
+    void anEarSendsAtItsStartOnlyAfterTheBootHasMovedEverything() {
+        server.management()
+                .deploy(ShrinkWrap.create(EnterpriseArchive.class, "early.ear")
+                        .addAsModule(ShrinkWrap.create(JavaArchive.class, "sender.jar")
+                                .addClass(EarlySender.class)));
+        backlog.call("numbers/Many,10000");
+        server.stop();
+        Installation.run(server, "install");
+        int from = server.log().length();
+
+        server.start();
+
+        assertThat(server.log().substring(from)).containsSubsequence("Artemis is empty", EarlySender.STARTED);
+        assertThat(backlog.receiveRuns("Many")).containsExactly("early to early", "0 to 9999", "early to early");
+    }
+
+    @Test
+    @Tag("stress")
+    void aScriptThatIsKilledMovesTheRestInItsNextRun() {
+        backlog.call("numbers/Many,10000");
+        backlog.call("numbers/Paged,1200");
+        server.stop();
+        Installation.run(server, "install");
+
+        backlog.killMove();
+        assertThat(backlog.move()).contains("Artemis is empty");
+
+        server.start();
+        assertThat(backlog.receiveRuns("Many")).containsExactly("0 to 9999");
+        assertThat(backlog.receiveRuns("Paged")).containsExactly("0 to 1199");
     }
 
     private void assertSubscriptionsGoOn() {
-        call("publish/new");
+        backlog.call("publish/new");
         List<String> all = List.of("old urgent", "new urgent", "old plain", "new plain");
-        assertThat(call("subscribe/UNSHARED")).isEqualTo(all);
-        assertThat(call("subscribe/SHARED_WITH_CLIENT_ID")).isEqualTo(all);
-        assertThat(call("subscribe/NO_LOCAL")).containsExactly("old plain", "new plain");
-        assertThat(call("subscribe/SHARED")).containsExactly("old urgent", "new urgent");
-        assertThat(call("subscribe/EMPTY")).containsExactly("new urgent", "new plain");
+        assertThat(backlog.call("subscribe/UNSHARED")).isEqualTo(all);
+        assertThat(backlog.call("subscribe/SHARED_WITH_CLIENT_ID")).isEqualTo(all);
+        assertThat(backlog.call("subscribe/NO_LOCAL")).containsExactly("old plain", "new plain");
+        assertThat(backlog.call("subscribe/SHARED")).containsExactly("old urgent", "new urgent");
+        assertThat(backlog.call("subscribe/EMPTY")).containsExactly("new urgent", "new plain");
     }
 
     /** Kills the server while a batch is in the transaction log, or just after one has left it. */
@@ -170,61 +230,12 @@ class MoveIT {
         server.launch();
         await().atMost(WildFly.PATIENCE)
                 .until(() -> server.log().substring(from).contains("Moving Artemis's"));
-        for (int batch = 0; batch < 3; batch++) {
-            awaitNewLogEntry();
-        }
+        TransactionLog log = new TransactionLog(server);
+        log.awaitBatches();
         if (!logged) {
-            List<Path> entries = logEntries();
-            await().pollInterval(Duration.ofMillis(1)).until(() -> !logEntries().equals(entries));
+            log.awaitChange();
         }
         server.kill();
-    }
-
-    private void awaitNewLogEntry() {
-        List<Path> known = logEntries();
-        await().atMost(WildFly.PATIENCE)
-                .pollInterval(Duration.ofMillis(1))
-                .until(() -> !known.containsAll(logEntries()));
-    }
-
-    private List<Path> logEntries() {
-        Path log = server.directory()
-                .resolve("data/tx-object-store/ShadowNoFileLockStore/defaultStore")
-                .resolve("StateManager/BasicAction/TwoPhaseCoordinator/AtomicAction");
-        try (Stream<Path> entries = Files.list(log)) {
-            return entries.toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private String move(String... options) {
-        int offset = server.http().uri("/").getPort() - 8080;
-        return Installation.run(
-                server,
-                "move",
-                Stream.concat(Stream.of("-Djboss.socket.binding.port-offset=" + offset), Stream.of(options))
-                        .toArray(String[]::new));
-    }
-
-    private List<String> call(String path) {
-        return Http.body(server.http().get("/backlog/" + path)).lines().toList();
-    }
-
-    /** Names each run of consecutive numbers by its ends, so that a failure is short. */
-    private static List<String> runs(List<String> texts) {
-        List<String> runs = new ArrayList<>();
-        int start = 0;
-        for (int i = 1; i <= texts.size(); i++) {
-            String last = texts.get(i - 1);
-            if (i == texts.size()
-                    || !last.matches("\\d+")
-                    || !texts.get(i).equals(String.valueOf(Integer.parseInt(last) + 1))) {
-                runs.add(texts.get(start) + " to " + last);
-                start = i;
-            }
-        }
-        return runs;
     }
 
     private static List<String> numbers(int count) {

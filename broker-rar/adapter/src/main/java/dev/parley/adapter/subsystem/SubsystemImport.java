@@ -41,11 +41,7 @@ public final class SubsystemImport implements MessageImport {
 
     @Override
     public String resourceName() {
-        StoreLocation store = Settings.resolve(
-                        SubsystemSettings.forBroker(Map.of()),
-                        DataDirectory.find().map(DataDirectory::defaultStore).orElse(null))
-                .location();
-        return store instanceof StoreLocation.Datasource shared ? shared.name() : JmsSubsystemFactory.POOL;
+        return location() instanceof StoreLocation.Datasource shared ? shared.name() : JmsSubsystemFactory.POOL;
     }
 
     @Override
@@ -72,6 +68,13 @@ public final class SubsystemImport implements MessageImport {
         return ResourceNames.named(resource, pool, product, version);
     }
 
+    private static StoreLocation location() {
+        return Settings.resolve(
+                        SubsystemSettings.forBroker(Map.of()),
+                        DataDirectory.find().map(DataDirectory::defaultStore).orElse(null))
+                .location();
+    }
+
     private ImportTargets targets() {
         ConnectionConfig config = factory.config();
         return config.broker().importTargets(config.options());
@@ -81,6 +84,14 @@ public final class SubsystemImport implements MessageImport {
         ConnectionConfig config = factory.config();
         JmsBroker broker = config.broker();
         BrokerConnection connection = config.connections().get().get();
+        if (location() instanceof StoreLocation.Datasource shared && !XaCheck.isXa(shared.name())) {
+            // Only messages are refused, so that subscriptions still move and collect what is published.
+            return (message, serialised, replyTo) -> {
+                throw new JMSException(
+                        "Parley's datasource %s is not XA, so a crash could lose the message or move it twice. Make it an XA datasource until the move is over."
+                                .formatted(shared.name()));
+            };
+        }
         return (message, serialised, replyTo) -> JmsErrors.checked(() -> {
             ImportedMessage imported = new ImportedMessage(message, serialised, destinationOf(replyTo));
             SendHeaders headers = imported.headers(destination, broker.newMessageHandle(), broker.currentTimeMillis());
