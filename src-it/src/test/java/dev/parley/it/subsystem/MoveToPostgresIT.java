@@ -52,8 +52,7 @@ class MoveToPostgresIT {
     @Test
     void theScriptRefusesAPlainDatasourceAndMovesToAnXaOne() {
         server.management().deploy(Datasource.driver());
-        Datasource.PLAIN.add(server.management(), "PlainDS", postgres.url(), Map.of());
-        Datasource.XA.add(server.management(), "ShopDS", postgres.url(), Map.of());
+        addDatasources();
         server.stop();
         Installation.run(server, "install");
 
@@ -65,6 +64,28 @@ class MoveToPostgresIT {
         assertMovesThroughAKill(Map.of("parley.datasource", "java:/ShopDS"));
     }
 
+    @Test
+    void aBootRefusesAPlainDatasourceAndMovesToAnXaOne() {
+        server.stop();
+        server.copyIn(Datasource.driver()).start();
+        addDatasources();
+        server.stop();
+        Installation.run(server, "install");
+
+        server.property("parley.datasource", "java:/PlainDS").start();
+        assertThat(server.log()).contains("5002 messages remain in Artemis", "java:/PlainDS is not XA");
+        assertThat(backlog.receiveRuns("Many")).isEmpty();
+        server.stop();
+
+        server.property("parley.datasource", "java:/ShopDS").start();
+        assertAllHaveMoved();
+    }
+
+    private void addDatasources() {
+        Datasource.PLAIN.add(server.management(), "PlainDS", postgres.url(), Map.of());
+        Datasource.XA.add(server.management(), "ShopDS", postgres.url(), Map.of());
+    }
+
     private void assertMovesThroughAKill(Map<String, String> store) {
         String[] options =
                 store.entrySet().stream().map(setting -> "-D" + setting).toArray(String[]::new);
@@ -74,6 +95,10 @@ class MoveToPostgresIT {
 
         store.forEach(server::property);
         server.start();
+        assertAllHaveMoved();
+    }
+
+    private void assertAllHaveMoved() {
         assertThat(backlog.receiveRuns("Many")).containsExactly("0 to 4999");
         assertThat(backlog.call("subscribe/UNSHARED")).containsExactly("old urgent", "old plain");
         assertThat(server.directory().resolve("data/parley")).doesNotExist();
