@@ -9,6 +9,7 @@ import dev.parley.adapter.inbound.ListenerStart;
 import dev.parley.adapter.server.DataDirectory;
 import dev.parley.adapter.server.ServerHost;
 import dev.parley.adapter.telemetry.ServerTelemetry;
+import dev.parley.adapter.wildfly.FailedStart;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.RetryingStart;
 import dev.parley.runtime.config.Settings;
@@ -62,6 +63,7 @@ public final class ParleyResourceAdapter extends AdapterProperties implements Re
                     transactions,
                     System.nanoTime() + BOOT.toNanos());
         } catch (RuntimeException e) {
+            FailedStart.release(server);
             throw new ResourceAdapterInternalException("Parley cannot start. " + e.getMessage(), e);
         }
     }

@@ -250,6 +250,13 @@ abstract class UnchangedApplications {
     }
 
     @Test
+    void aBeanWithOneSessionKeepsTheOrderThroughRollbacks() {
+        billing.post("audit?way=burst&text=a,flaky,b,c,d");
+
+        billing.awaitJournal("burst", "a", "flaky", "b", "c", "d");
+    }
+
+    @Test
     void thePlainFactorySendsDespiteARollback() {
         billing.post("audit?way=plain&text=first&rollback=true");
         billing.post("audit?way=plain&text=second");

@@ -45,6 +45,8 @@ class InstallIT {
                 .contains(
                         "default-provider=\"true\"",
                         "auto-create=\"false\"",
+                        "redelivery-delay=\"0\"",
+                        "artemis-journal=",
                         "<jms-queue name=\"orders.new\" entries=\"java:/queue/New java:jboss/exported/queue/New\""
                                 + " max-delivery-attempts=\"3\" redelivery-delay=\"50\"/>",
                         "<jms-queue name=\"orders.slow\" entries=\"${slow.name:queue/Slow}\""

@@ -2,6 +2,7 @@ package dev.parley.adapter.subsystem;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.adapter.JmsServer;
 import dev.parley.adapter.JmsSubsystemFactory;
 import dev.parley.adapter.broker.SubsystemSettings;
 import dev.parley.adapter.server.DataDirectory;
@@ -42,6 +43,11 @@ public final class SubsystemImport implements MessageImport {
     @Override
     public String resourceName() {
         return location() instanceof StoreLocation.Datasource shared ? shared.name() : JmsSubsystemFactory.POOL;
+    }
+
+    @Override
+    public boolean defines(String queue) {
+        return JmsServer.INSTANCE.declaresQueue(queue);
     }
 
     @Override

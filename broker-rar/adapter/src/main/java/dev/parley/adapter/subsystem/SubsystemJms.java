@@ -19,6 +19,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import jakarta.jms.Topic;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the destinations and connection factories that the subsystem binds. Thread-safe. */
 public final class SubsystemJms implements JmsObjects {
@@ -31,19 +32,17 @@ public final class SubsystemJms implements JmsObjects {
     @Override
     public Queue queue(String name) {
         Queue queue = new ParleyQueue(name);
-        declare(queue);
+        String declared = declare(queue).name();
+        if (JmsServer.INSTANCE.redeliveryOf(declared).isEmpty()) {
+            JmsServer.INSTANCE.declareRedelivery(declared, withDefaults(Redelivery.UNSPECIFIED));
+        }
         return queue;
     }
 
     @Override
     public Queue queue(String name, Redelivery redelivery) {
         Queue queue = new ParleyQueue(name);
-        JmsServer.INSTANCE.declareRedelivery(
-                declare(queue).name(),
-                redelivery.equals(Redelivery.UNSPECIFIED)
-                        ? null
-                        : new DeclaredRedelivery(
-                                redelivery.attempts(), redelivery.firstPause(), redelivery.longestPause()));
+        JmsServer.INSTANCE.declareRedelivery(declare(queue).name(), withDefaults(redelivery));
         return queue;
     }
 
@@ -61,6 +60,22 @@ public final class SubsystemJms implements JmsObjects {
         } catch (BrokerException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
+    }
+
+    /** Null if neither the queue nor the subsystem says anything. */
+    private static @Nullable DeclaredRedelivery withDefaults(Redelivery own) {
+        Redelivery all = new Redelivery(
+                orDefault(own.attempts(), "maxDeliveryAttempts"),
+                orDefault(own.firstPause(), "redeliveryDelay"),
+                orDefault(own.longestPause(), "maxRedeliveryDelay"));
+        return all.equals(Redelivery.UNSPECIFIED)
+                ? null
+                : new DeclaredRedelivery(
+                        all.attempts(), all.firstPause(), all.longestPause(), own.equals(Redelivery.UNSPECIFIED));
+    }
+
+    private static @Nullable Integer orDefault(@Nullable Integer own, String attribute) {
+        return own != null ? own : SubsystemSettings.number(attribute);
     }
 
     private static DestinationAddress declare(Destination destination) {

@@ -35,6 +35,12 @@ public record AllowedClasses(List<String> names, @Nullable ClassLoader loader, J
                     + "|java\\.math\\.\\w+|java\\.time\\.[\\w.]+|java\\.sql\\.(Date|Time|Timestamp)|java\\.net\\.URI"
                     + "|java\\.util\\.(ArrayList|LinkedList|Vector|Stack|ArrayDeque|(Linked)?Hash(Map|Set)|Tree(Map|Set)|Hashtable|Properties"
                     + "|EnumMap|(Regular|Jumbo)?EnumSet|Map|Arrays|Collections|CollSer|ImmutableCollections|BitSet|Date|UUID|Locale|Currency)(\\$\\w+)?"
+                    + "|java\\.util\\.(Calendar|GregorianCalendar|TimeZone|SimpleTimeZone)|sun\\.util\\.calendar\\.ZoneInfo"
+                    + "|java\\.util\\.concurrent\\.(ConcurrentHashMap(\\$\\w+)?|CopyOnWriteArray(List|Set)|atomic\\.Atomic(Boolean|Integer|Long))"
+                    // A ConcurrentHashMap is written with segments, which are locks.
+                    + "|java\\.util\\.concurrent\\.locks\\.(ReentrantLock(\\$\\w+)?|Abstract(Queued|Ownable)Synchronizer)"
+                    + "|javax\\.xml\\.namespace\\.QName|(com\\.sun\\.)?org\\.apache\\.xerces\\.(internal\\.)?jaxp\\.datatype\\.\\w+"
+                    + "|dev\\.parley\\.jms\\.Parley(Queue|Topic)"
                     + "|java\\.io\\.Serializable|java\\.lang\\.Comparable");
 
     /** What an application's exception consists of, beside its own class. */
@@ -75,6 +81,7 @@ public record AllowedClasses(List<String> names, @Nullable ClassLoader loader, J
                     "it is nested more than " + MAX_DEPTH + " deep, or claims an array far longer than the message.");
         } else if (type != null
                 && !type.isPrimitive()
+                && !(type.isEnum() && type.getName().startsWith("java."))
                 && !allows(type.getName())
                 && !isAllowedByDefault(type, application)) {
             refused.add("class " + type.getName()

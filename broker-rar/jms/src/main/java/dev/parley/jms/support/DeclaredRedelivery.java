@@ -18,11 +18,22 @@ import org.jspecify.annotations.Nullable;
 public final class DeclaredRedelivery {
 
     private final PoisonHandling wanted;
+    private final boolean onlyIfUnchanged;
     private final Set<Catalogs> stored = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     /** A null stands for the default of the queues that JMS creates. Times are in milliseconds. */
     public DeclaredRedelivery(
             @Nullable Integer attempts, @Nullable Integer firstPause, @Nullable Integer longestPause) {
+        this(attempts, firstPause, longestPause, false);
+    }
+
+    /** With {@code onlyIfUnchanged} they are the server's defaults, which leave a queue alone once it has settings of its own. */
+    public DeclaredRedelivery(
+            @Nullable Integer attempts,
+            @Nullable Integer firstPause,
+            @Nullable Integer longestPause,
+            boolean onlyIfUnchanged) {
+        this.onlyIfUnchanged = onlyIfUnchanged;
         PoisonHandling usual = PoisonHandling.DEAD_LETTERING;
         wanted = new PoisonHandling(
                 usual.enabled(),
@@ -40,6 +51,9 @@ public final class DeclaredRedelivery {
         catalogs.edit(draft -> {
             Queue queue = draft.queues().byId(queueId);
             PoisonHandling old = queue.poisonHandling();
+            if (onlyIfUnchanged && !old.equals(PoisonHandling.DEAD_LETTERING)) {
+                return;
+            }
             draft.alterQueue(queue.with(new PoisonHandling(
                     old.enabled(), old.action(), wanted.maxAttempts(), wanted.backoff(), wanted.maxBackoff())));
         });

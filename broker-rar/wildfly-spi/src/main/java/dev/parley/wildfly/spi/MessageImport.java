@@ -34,6 +34,9 @@ public interface MessageImport {
     /** The JNDI name under which the server logs Parley's part in a transaction. */
     String resourceName();
 
+    /** Whether the configuration defines a queue of this name. */
+    boolean defines(String queue);
+
     /** Creates the queue if need be, whatever the option {@code autoCreate} is. */
     Target queue(String name) throws JMSException;
 

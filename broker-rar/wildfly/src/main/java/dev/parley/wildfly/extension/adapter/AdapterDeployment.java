@@ -1,6 +1,7 @@
 package dev.parley.wildfly.extension.adapter;
 
 import dev.parley.wildfly.extension.model.Subsystem;
+import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.Path;
@@ -8,8 +9,10 @@ import org.jboss.as.controller.OperationContext;
 import org.jboss.as.controller.OperationFailedException;
 import org.jboss.as.controller.PathAddress;
 import org.jboss.as.controller.operations.common.Util;
+import org.jboss.as.server.ServerEnvironment;
 import org.jboss.as.server.deployment.DeploymentUnit;
 import org.jboss.dmr.ModelNode;
+import org.jboss.logging.Logger;
 
 /**
  * Deploys the archive that the module holds, without writing that to the configuration.
@@ -24,9 +27,12 @@ public final class AdapterDeployment {
     /** The name differs from the runtime name, so that a disabled deployment of the user's can keep that one. */
     private static final PathAddress ADDRESS = PathAddress.pathAddress("deployment", "parley-subsystem");
 
+    private static final Logger LOG = Logger.getLogger(AdapterDeployment.class);
+
     private AdapterDeployment() {}
 
     public static void add(OperationContext context) throws OperationFailedException {
+        hideScannedArchive();
         ModelNode add = Util.createAddOperation(ADDRESS);
         add.get("runtime-name").set(Subsystem.ADAPTER);
         add.get("enabled").set(true);
@@ -43,6 +49,21 @@ public final class AdapterDeployment {
     /** Whether the unit is the adapter, and not an application. */
     public static boolean is(DeploymentUnit unit) {
         return unit.getParent() == null && unit.getName().equals(Subsystem.ADAPTER);
+    }
+
+    private static void hideScannedArchive() throws OperationFailedException {
+        ScannedArchive copy = new ScannedArchive(Path.of(System.getProperty(ServerEnvironment.SERVER_BASE_DIR)));
+        if (copy.isVisible()) {
+            LOG.warnf(
+                    "%s is not deployed, since the subsystem parley has its own copy. Applications need no change.",
+                    copy.path());
+            try {
+                copy.hide();
+            } catch (IOException e) {
+                throw new OperationFailedException(
+                        "The subsystem parley cannot disable %s. Delete that file.".formatted(copy.path()), e);
+            }
+        }
     }
 
     private static Path archive() throws OperationFailedException {

@@ -46,6 +46,7 @@ public record InstalledAdapter(Module module) {
             }
         }
         BootableJar.requireLastingData(context, settings);
+        UnmovedJournal.refuse(context, model);
         ServiceBuilder<?> service = context.getCapabilityServiceTarget().addService();
         Map<String, ExceptionSupplier<CredentialSource, Exception>> secrets = new HashMap<>();
         for (Map.Entry<String, ObjectTypeAttributeDefinition> secret : SettingAttributes.SECRET.entrySet()) {

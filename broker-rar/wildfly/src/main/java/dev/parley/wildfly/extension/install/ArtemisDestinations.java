@@ -40,6 +40,7 @@ final class ArtemisDestinations {
         for (Node topic : server.children(JmsResource.TOPIC.type())) {
             carry(JmsResource.TOPIC, topic, new ModelNode());
         }
+        carryDefaults();
         settings.all().forEach(this::report);
     }
 
@@ -59,6 +60,18 @@ final class ArtemisDestinations {
         if (destination.has("legacy-entries")) {
             changes.leaveOut(destination + " legacy-entries", "Parley has no HornetQ clients.");
         }
+    }
+
+    /** Artemis redelivers at once by default, and applications with one consumer rely on the order that this keeps. */
+    private void carryDefaults() {
+        ModelNode defaults = redelivery("jms.queue.#");
+        ModelNode delay = defaults.get(JmsAttributes.REDELIVERY_DELAY.getName());
+        if (!delay.isDefined()) {
+            delay.set(0);
+            changes.say(
+                    "A failed JMS message comes again at once, as it did from Artemis. The attribute redelivery-delay changes that.");
+        }
+        defaults.asPropertyList().forEach(attribute -> changes.set(attribute.getName(), attribute.getValue()));
     }
 
     private Optional<String> obstacle(JmsResource kind, Node destination) {
@@ -109,7 +122,9 @@ final class ArtemisDestinations {
                 rest.add(attribute);
             }
         }
-        if (redelivery.stream().anyMatch(setting::has) && !isConfiguredQueue(setting.name())) {
+        if (redelivery.stream().anyMatch(setting::has)
+                && !isConfiguredQueue(setting.name())
+                && !AddressSettings.matches(setting.name(), "jms.queue.#")) {
             changes.leaveOut(
                     setting + " redelivery",
                     "only the queues of the configuration have it. Use ALTER QUEUE for those that applications define.");

@@ -1,6 +1,7 @@
 package dev.parley.wildfly.extension.install;
 
 import dev.parley.wildfly.extension.model.ArtemisLeftovers;
+import dev.parley.wildfly.extension.model.SettingAttributes;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -75,6 +76,12 @@ record ArtemisServer(Node server, Changes changes) {
             changes.say(
                     "Artemis has run here, so messages may wait in its journal. Move them before you start the server: "
                             + ArtemisLeftovers.COMMAND);
+        } else {
+            changes.set(
+                    SettingAttributes.ARTEMIS_JOURNAL.getName(),
+                    new ModelNode("${jboss.server.data.dir}/activemq/journal"));
+            changes.say("Artemis has no journal in %s, so there are no messages to move."
+                    .formatted(System.getProperty("jboss.server.data.dir")));
         }
     }
 

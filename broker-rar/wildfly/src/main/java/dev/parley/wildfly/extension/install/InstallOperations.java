@@ -86,14 +86,8 @@ public final class InstallOperations {
         server.apply(
                 changes.operations(),
                 () -> {
-                    boolean scanned = archive.isScanned();
-                    if (scanned) {
-                        record.archiveWasScanned();
-                    }
                     record.write();
-                    if (scanned) {
-                        archive.hideFromScanner();
-                    }
+                    archive.scanned().hide();
                 },
                 () -> {});
     }
@@ -117,11 +111,7 @@ public final class InstallOperations {
         operations.addAll(record.undo());
         server.apply(
                 operations,
-                () -> {
-                    if (record.wasArchiveScanned()) {
-                        new OwnArchive(files).showToScanner();
-                    }
-                },
+                new OwnArchive(files).scanned()::show,
                 // Until the configuration has been written, the record has the only copy of Artemis's.
                 record.file().toFile()::delete);
     }

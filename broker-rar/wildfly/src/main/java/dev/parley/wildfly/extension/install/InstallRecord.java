@@ -15,7 +15,6 @@ import org.jboss.dmr.ModelNode;
 final class InstallRecord {
     private static final String UNDO = "undo";
     private static final String REPORT = "report";
-    private static final String ARCHIVE = "archive";
 
     private final Path file;
     private final ModelNode content;
@@ -62,14 +61,6 @@ final class InstallRecord {
 
     ModelNode report() {
         return content.hasDefined(REPORT) ? content.get(REPORT) : new ModelNode().setEmptyList();
-    }
-
-    void archiveWasScanned() {
-        content.get(ARCHIVE).set(true);
-    }
-
-    boolean wasArchiveScanned() {
-        return content.hasDefined(ARCHIVE);
     }
 
     /** Only the owner can read the file, since Artemis's configuration can hold passwords. */

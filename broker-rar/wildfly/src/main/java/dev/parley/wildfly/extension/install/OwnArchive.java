@@ -1,6 +1,7 @@
 package dev.parley.wildfly.extension.install;
 
 import dev.parley.wildfly.extension.adapter.ApiProcessors;
+import dev.parley.wildfly.extension.adapter.ScannedArchive;
 import dev.parley.wildfly.extension.model.SettingAttributes;
 import dev.parley.wildfly.extension.model.Subsystem;
 import java.io.IOException;
@@ -33,7 +34,7 @@ final class OwnArchive {
         this.server = server;
     }
 
-    /** Plans the change, and returns whether there is such an archive. {@link #hideFromScanner} completes it. */
+    /** Plans the change, and returns whether there is such an archive. {@link ScannedArchive#hide} completes it. */
     boolean replace(Node root, Changes changes) throws OperationFailedException {
         for (Node deployment : root.children("deployment")) {
             if (deployment.get("runtime-name").asString().equals(Subsystem.ADAPTER)
@@ -46,33 +47,15 @@ final class OwnArchive {
                 return true;
             }
         }
-        boolean scanned = isScanned();
+        boolean scanned = scanned().isVisible();
         if (scanned) {
-            carrySettings(scanned(""), changes);
+            carrySettings(scanned().path(), changes);
         }
         return scanned;
     }
 
-    boolean isScanned() {
-        return Files.exists(scanned("")) && !Files.exists(scanned(".skipdeploy"));
-    }
-
-    void hideFromScanner() throws IOException {
-        Files.writeString(scanned(".skipdeploy"), "The subsystem parley deploys the adapter.\n");
-        for (String marker : List.of(".deployed", ".dodeploy", ".failed", ".isdeploying")) {
-            Files.deleteIfExists(scanned(marker));
-        }
-    }
-
-    void showToScanner() throws IOException {
-        Files.deleteIfExists(scanned(".skipdeploy"));
-        if (Files.exists(scanned(""))) {
-            Files.writeString(scanned(".dodeploy"), "");
-        }
-    }
-
-    private Path scanned(String suffix) {
-        return server.base().resolve("deployments").resolve(Subsystem.ADAPTER + suffix);
+    ScannedArchive scanned() {
+        return new ScannedArchive(server.base());
     }
 
     private Path contentOf(Node deployment) {

@@ -1,5 +1,6 @@
 package dev.parley.wildfly.extension.jms;
 
+import dev.parley.wildfly.extension.adapter.ApiProcessors;
 import dev.parley.wildfly.extension.adapter.InstalledAdapter;
 import dev.parley.wildfly.extension.model.JmsAttributes;
 import dev.parley.wildfly.extension.model.JmsResource;
@@ -52,6 +53,9 @@ public final class ConfiguredNames implements Service {
         service.provides(SERVICE);
         // The adapter is a deployment, and those start only after every resource has installed its service.
         service.requires(InstalledAdapter.SERVICE);
+        // Without the pools the factories would neither start nor fail.
+        ApiProcessors.POOLS.forEach(
+                pool -> service.requires(ContextNames.bindInfoFor(pool).getBinderServiceName()));
         service.setInstance(new ConfiguredNames(resources)).install();
     }
 

@@ -1,10 +1,12 @@
 package dev.parley.wildfly.extension.jms;
 
+import dev.parley.wildfly.extension.adapter.ApiProcessors;
 import dev.parley.wildfly.extension.model.JmsAttributes;
 import dev.parley.wildfly.extension.model.JmsResource;
 import dev.parley.wildfly.extension.model.Subsystem;
 import dev.parley.wildfly.spi.JmsObjects;
 import dev.parley.wildfly.spi.Redelivery;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jboss.as.controller.AbstractAddStepHandler;
@@ -65,6 +67,8 @@ public final class JmsResourceDefinition extends SimpleResourceDefinition {
                 context.getCapabilityServiceTarget(),
                 serviceName(kind, name),
                 JmsAttributes.ENTRIES.unwrap(context, model),
+                // A bridge uses a factory as soon as that is bound.
+                kind == JmsResource.CONNECTION_FACTORY ? ApiProcessors.POOLS : List.of(),
                 maker);
     }
 

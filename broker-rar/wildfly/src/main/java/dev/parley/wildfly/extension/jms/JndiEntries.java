@@ -29,9 +29,16 @@ public final class JndiEntries implements Service {
         this.maker = maker;
     }
 
+    /** {@code after} are the JNDI names that must be bound first. */
     public static void install(
-            ServiceTarget target, ServiceName name, List<String> names, Function<JmsObjects, Object> maker) {
+            ServiceTarget target,
+            ServiceName name,
+            List<String> names,
+            List<String> after,
+            Function<JmsObjects, Object> maker) {
         ServiceBuilder<?> service = target.addService();
+        after.forEach(
+                needed -> service.requires(ContextNames.bindInfoFor(needed).getBinderServiceName()));
         service.provides(name);
         service.setInstance(new JndiEntries(service.requires(InstalledAdapter.SERVICE), names, maker))
                 .install();

@@ -23,18 +23,17 @@ public final class JmsAttributes {
     public static final AttributeDefinition REDELIVERY_DELAY = atLeast(0, "redelivery-delay");
     public static final AttributeDefinition MAX_REDELIVERY_DELAY = atLeast(0, "max-redelivery-delay");
 
-    public static final AttributeDefinition TRANSACTIONAL = SettingAttributes.builder(
-                    "transactional", ModelType.BOOLEAN)
+    public static final AttributeDefinition TRANSACTIONAL = Subsystem.attribute("transactional", ModelType.BOOLEAN)
             .setDefaultValue(ModelNode.TRUE)
             .build();
 
     public static final AttributeDefinition CLIENT_ID =
-            SettingAttributes.builder("client-id", ModelType.STRING).build();
+            Subsystem.attribute("client-id", ModelType.STRING).build();
 
     private JmsAttributes() {}
 
     private static AttributeDefinition atLeast(int least, String name) {
-        return SettingAttributes.builder(name, ModelType.INT)
+        return Subsystem.attribute(name, ModelType.INT)
                 .setValidator(new IntRangeValidator(least, true, true))
                 .build();
     }

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jboss.as.controller.AttributeDefinition;
 import org.jboss.as.controller.ObjectTypeAttributeDefinition;
-import org.jboss.as.controller.SimpleAttributeDefinitionBuilder;
 import org.jboss.as.controller.security.CredentialReference;
 import org.jboss.dmr.ModelNode;
 import org.jboss.dmr.ModelType;
@@ -18,9 +17,14 @@ import org.jboss.dmr.ModelType;
 /** The subsystem's attributes. Those for settings have no default, which would hide system properties and environment variables. */
 public final class SettingAttributes {
     /** Whether Parley takes the beans and definitions that name no adapter, or Artemis's. */
-    public static final AttributeDefinition DEFAULT_PROVIDER = builder("default-provider", ModelType.BOOLEAN)
+    public static final AttributeDefinition DEFAULT_PROVIDER = Subsystem.attribute(
+                    "default-provider", ModelType.BOOLEAN)
             .setDefaultValue(ModelNode.FALSE)
             .build();
+
+    /** Where Artemis kept its messages. The subsystem does not start while some may wait there with nothing to move them. */
+    public static final AttributeDefinition ARTEMIS_JOURNAL =
+            Subsystem.attribute("artemis-journal", ModelType.STRING).build();
 
     /** By the name of the broker's setting or the JMS option. */
     public static final Map<String, AttributeDefinition> PLAIN = plain();
@@ -32,7 +36,7 @@ public final class SettingAttributes {
 
     /** All but the secrets. */
     public static List<AttributeDefinition> simple() {
-        return Stream.concat(Stream.of(DEFAULT_PROVIDER), PLAIN.values().stream())
+        return Stream.concat(Stream.of(DEFAULT_PROVIDER, ARTEMIS_JOURNAL), PLAIN.values().stream())
                 .toList();
     }
 
@@ -42,7 +46,7 @@ public final class SettingAttributes {
         for (String setting : List.of("store", "user", "outbox", "outboxUser", "jmsUser")) {
             all.put(
                     setting,
-                    builder(hyphenated(setting), ModelType.STRING)
+                    Subsystem.attribute(hyphenated(setting), ModelType.STRING)
                             .addAccessConstraint(CREDENTIAL)
                             .build());
         }
@@ -74,13 +78,17 @@ public final class SettingAttributes {
                 "packetLifetime",
                 "leaseTime",
                 "httpPort");
+        // The defaults of the queues that the configuration or an application defines.
+        all.put("maxDeliveryAttempts", JmsAttributes.MAX_DELIVERY_ATTEMPTS);
+        all.put("redeliveryDelay", JmsAttributes.REDELIVERY_DELAY);
+        all.put("maxRedeliveryDelay", JmsAttributes.MAX_REDELIVERY_DELAY);
         add(all, ModelType.BOOLEAN, "requireUser", "tracing", "autoCreate", "lenient", "literalNames");
         return Collections.unmodifiableMap(all);
     }
 
     private static void add(Map<String, AttributeDefinition> all, ModelType type, String... settings) {
         for (String setting : settings) {
-            all.put(setting, builder(hyphenated(setting), type).build());
+            all.put(setting, Subsystem.attribute(hyphenated(setting), type).build());
         }
     }
 
@@ -100,12 +108,6 @@ public final class SettingAttributes {
                 .addAccessConstraint(CREDENTIAL)
                 .setRestartAllServices()
                 .build();
-    }
-
-    static SimpleAttributeDefinitionBuilder builder(String name, ModelType type) {
-        return new SimpleAttributeDefinitionBuilder(name, type, true)
-                .setAllowExpression(true)
-                .setRestartAllServices();
     }
 
     private static String hyphenated(String setting) {

@@ -2,8 +2,10 @@ package dev.parley.wildfly.extension.model;
 
 import org.jboss.as.controller.PathAddress;
 import org.jboss.as.controller.PathElement;
+import org.jboss.as.controller.SimpleAttributeDefinitionBuilder;
 import org.jboss.as.controller.descriptions.ResourceDescriptionResolver;
 import org.jboss.as.controller.descriptions.StandardResourceDescriptionResolver;
+import org.jboss.dmr.ModelType;
 
 /** The subsystem's names. */
 public final class Subsystem {
@@ -23,5 +25,12 @@ public final class Subsystem {
     public static ResourceDescriptionResolver descriptions(Class<?> beside, String prefix) {
         return new StandardResourceDescriptionResolver(
                 prefix, beside.getPackageName() + ".Descriptions", beside.getClassLoader(), true, false);
+    }
+
+    /** An optional attribute that may be an expression, and that takes effect at the next reload. */
+    static SimpleAttributeDefinitionBuilder attribute(String name, ModelType type) {
+        return new SimpleAttributeDefinitionBuilder(name, type, true)
+                .setAllowExpression(true)
+                .setRestartAllServices();
     }
 }

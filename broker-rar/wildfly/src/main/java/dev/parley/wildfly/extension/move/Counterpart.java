@@ -17,7 +17,8 @@ sealed interface Counterpart {
             return new Internal(name);
         }
         if (name.equals(address) || name.startsWith("jms.queue.")) {
-            return new JmsQueue(name.replaceFirst("^jms\\.queue\\.", ""));
+            return new JmsQueue(
+                    name.replaceFirst("^jms\\.queue\\.", ""), queue.getFilter() != null || queue.isLastValue());
         }
         if (queue.getRoutingType() == RoutingType.ANYCAST || queue.isConfigurationManaged()) {
             return new CoreQueue(name);
@@ -47,9 +48,14 @@ sealed interface Counterpart {
         return this instanceof Durable;
     }
 
-    record JmsQueue(String name) implements Counterpart {
+    /** One that {@code dropsMessages} must not quietly become an ordinary queue, which its applications would go on to use. */
+    record JmsQueue(String name, boolean dropsMessages) implements Counterpart {
         @Override
         public MessageImport.Target open(MessageImport parley) throws JMSException {
+            if (dropsMessages && !parley.defines(name)) {
+                throw new JMSException(
+                        "It has a selector or keeps only last values, which Parley's queues cannot do. To have it as an ordinary queue, add a jms-queue of that name to the subsystem parley.");
+            }
             return parley.queue(name);
         }
 

@@ -1,9 +1,11 @@
 package dev.parley.it.artemis.billing.ejb;
 
 import dev.parley.it.artemis.journal.Journal;
+import jakarta.annotation.Resource;
 import jakarta.ejb.ActivationConfigProperty;
 import jakarta.ejb.EJBException;
 import jakarta.ejb.MessageDriven;
+import jakarta.ejb.MessageDrivenContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
@@ -20,10 +22,18 @@ import org.jboss.ejb3.annotation.ResourceAdapter;
             @ActivationConfigProperty(propertyName = "maxSession", propertyValue = "1")
         })
 public class AuditListener implements MessageListener {
+    @Resource
+    private MessageDrivenContext context;
+
     @Override
     public void onMessage(Message message) {
         try {
-            Journal.add(message.getJMSType(), ((TextMessage) message).getText());
+            String text = ((TextMessage) message).getText();
+            if (text.equals("flaky") && message.getIntProperty("JMSXDeliveryCount") <= 3) {
+                context.setRollbackOnly();
+            } else {
+                Journal.add(message.getJMSType(), text);
+            }
         } catch (JMSException e) {
             throw new EJBException(e);
         }

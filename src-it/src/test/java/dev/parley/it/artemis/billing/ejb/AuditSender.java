@@ -56,6 +56,11 @@ public class AuditSender {
         switch (way) {
             case "plain" -> send(plain, way, text);
             case "pooled" -> send(pooled, way, text);
+            case "burst" -> {
+                for (String line : text.split(",", -1)) {
+                    send(pooled, way, line);
+                }
+            }
             case "described" -> send(described, way, text);
             case "transacted" -> sendInOwnTransaction(way, text);
             case "xa" -> sendByXaFactory(way, text);
