@@ -145,8 +145,8 @@ class HostTest extends JmsTest {
     void otherClassesStayRefusedAndAListNarrowsTheRule() {
         assertRefused(MessageFormatException.class, () -> roundTrip(hosted(Map.of()), new PriorityQueue<String>()))
                 .hasMessageContaining("PriorityQueue is not allowed");
-        assertRefused(MessageFormatException.class, () -> roundTrip(hosted(Map.of()), new ParleyQueue("a")))
-                .hasMessageContaining("ParleyQueue is not allowed");
+        assertRefused(MessageFormatException.class, () -> roundTrip(hosted(Map.of()), new JMSException("a")))
+                .hasMessageContaining("JMSException is not allowed");
         assertRefused(
                         MessageFormatException.class,
                         () -> roundTrip(hosted(Map.of("allowedClasses", "com.shop")), PARCEL))

@@ -36,4 +36,8 @@ record Configuration(Path file) {
         int at = text.indexOf(anchor);
         Files.writeString(file, text.substring(0, at) + xml + text.substring(at));
     }
+
+    void insertAfter(String anchor, String xml) throws IOException {
+        Files.writeString(file, text().replaceFirst(Pattern.quote(anchor), Matcher.quoteReplacement(anchor + xml)));
+    }
 }

@@ -16,9 +16,9 @@ class StartIT {
     @Test
     void anUnseenJournalIsRefusedALateArchiveIsPassedOverABridgeStartsAndABadStoreIsMended() throws IOException {
         try (WildFly server = Installation.server("start")) {
-            new Configuration(server, "standalone-full.xml")
-                    .insertBefore("<server name=\"default\">\n                <security", """
-                    <jms-bridge name="b" quality-of-service="AT_MOST_ONCE" failure-retry-interval="500" max-retries="1"
+            new Configuration(server, "standalone-full.xml").insertAfter("</server>", """
+                    <jms-bridge name="b" module="org.apache.activemq.artemis"
+                            quality-of-service="AT_MOST_ONCE" failure-retry-interval="500" max-retries="1"
                             max-batch-size="1" max-batch-time="100">
                         <source connection-factory="ConnectionFactory" destination="jms/queue/ExpiryQueue"/>
                         <target connection-factory="ConnectionFactory" destination="jms/queue/DLQ"/>
