@@ -89,6 +89,11 @@
       </dependency>
       <dependency>
         <groupId>dev.parley</groupId>
+        <artifactId>parley-amqp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.parley</groupId>
         <artifactId>parley-admin</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -126,6 +131,38 @@
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcpkix-jdk18on</artifactId>
         <version>1.87</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.qpid</groupId>
+        <artifactId>proton-j</artifactId>
+        <version>0.35.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.qpid</groupId>
+        <artifactId>qpid-jms-client</artifactId>
+        <version>2.9.0</version>
+        <exclusions>
+          <!-- Its older Netty would replace Parley's, which serves it as well. -->
+          <exclusion>
+            <groupId>io.netty</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.fusesource.joram-jms-tests</groupId>
+        <artifactId>joram-jms-tests</artifactId>
+        <version>1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>junit</groupId>
+        <artifactId>junit</artifactId>
+        <version>4.13.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm-commons</artifactId>
+        <version>9.9</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>

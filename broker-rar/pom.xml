@@ -22,6 +22,7 @@
     <module>transport</module>
     <module>runtime</module>
     <module>jms</module>
+    <module>amqp</module>
     <module>admin</module>
     <module>testkit</module>
     <module>cli</module>

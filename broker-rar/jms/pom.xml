@@ -60,23 +60,20 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- The JORAM suite is for JUnit 3 and javax.jms. JoramTest relocates it as it is loaded. -->
+    <!-- What JoramSuite needs. -->
     <dependency>
       <groupId>org.fusesource.joram-jms-tests</groupId>
       <artifactId>joram-jms-tests</artifactId>
-      <version>1.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>junit</groupId>
       <artifactId>junit</artifactId>
-      <version>4.13.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-commons</artifactId>
-      <version>9.9</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -76,5 +76,27 @@
       <artifactId>jboss-logging</artifactId>
       <version>3.6.1.Final</version>
     </dependency>
+    <!-- For JoramSuite alone. The suite is for JUnit 3 and javax.jms, and is relocated as it is loaded. -->
+    <dependency>
+      <groupId>org.fusesource.joram-jms-tests</groupId>
+      <artifactId>joram-jms-tests</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.jms</groupId>
+      <artifactId>jakarta.jms-api</artifactId>
+      <version>3.1.0</version>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

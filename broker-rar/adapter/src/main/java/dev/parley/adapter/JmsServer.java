@@ -1,5 +1,6 @@
 package dev.parley.adapter;
 
+import dev.parley.adapter.broker.SubsystemSettings;
 import dev.parley.adapter.wildfly.JmsDeployments;
 import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.jms.ParleyQueue;
@@ -8,6 +9,7 @@ import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.DeclaredRedelivery;
 import dev.parley.jms.support.JmsHost;
+import dev.parley.jms.support.JmsOptions;
 import dev.parley.runtime.broker.Broker;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What this server tells the JMS provider: the destinations that it defines, and its applications. Thread-safe. */
 public final class JmsServer implements JmsHost {
+
+    /** The AMQP port finds this class with {@link java.util.ServiceLoader}. */
+    public static final class Registered implements JmsHost.Provider {
+        @Override
+        public JmsHost host() {
+            return INSTANCE;
+        }
+    }
 
     /** One for the archive, as the subsystem declares destinations before any adapter has started. */
     public static final JmsServer INSTANCE = new JmsServer();
@@ -47,6 +57,11 @@ public final class JmsServer implements JmsHost {
     @Override
     public Optional<DeclaredRedelivery> redeliveryOf(String queue) {
         return Optional.ofNullable(redeliveries.get(queue));
+    }
+
+    @Override
+    public JmsOptions options() {
+        return JmsOptions.resolve(SubsystemSettings.forJms(Map.of()));
     }
 
     @Override

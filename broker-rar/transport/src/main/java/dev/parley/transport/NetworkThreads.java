@@ -58,7 +58,7 @@ public final class NetworkThreads {
         return lookups;
     }
 
-    Executor handshakes() {
+    public Executor handshakes() {
         return handshakes;
     }
 

@@ -1,20 +1,13 @@
 package dev.parley.admin.http;
 
 import dev.parley.admin.http.exchange.Role;
+import dev.parley.runtime.config.PortSettings;
 import dev.parley.runtime.config.SettingValues;
-import java.io.File;
-import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -28,24 +21,8 @@ record HttpOptions(
 
     /** Empty while the API is off. */
     static Optional<HttpOptions> of(SettingValues settings) {
-        if (settings.all().text("httpPort").isEmpty()) {
-            return Optional.empty();
-        }
-        int port = settings.all().number("httpPort", 0, 0, 65_535);
-        InetAddress address = address(settings);
-        SSLContext tls = settings.all()
-                .text("httpKeyStore")
-                .map(file -> tls(settings, file.strip()))
-                .orElse(null);
-        if (tls == null && !address.isLoopbackAddress()) {
-            throw settings.all()
-                    .wrong(
-                            "httpAddress",
-                            "is " + address.getHostAddress()
-                                    + ", where tokens would cross the network in clear text. Set 'httpKeyStore' for TLS, or use a loopback address");
-        }
-        return Optional.of(
-                new HttpOptions(new InetSocketAddress(address, port), tls, tokens(settings), traceUrl(settings)));
+        return PortSettings.of(settings, "http", "tokens")
+                .map(port -> new HttpOptions(port.address(), port.tls(), tokens(settings), traceUrl(settings)));
     }
 
     /** The console makes a link of it, so it must not be able to run a script. */
@@ -60,19 +37,6 @@ record HttpOptions(
             }
             return template;
         });
-    }
-
-    @SuppressWarnings("AddressSelection") // One socket has one address.
-    private static InetAddress address(SettingValues settings) {
-        String name = settings.all().text("httpAddress").orElse("127.0.0.1").strip();
-        try {
-            return InetAddress.getByName(name);
-        } catch (UnknownHostException e) {
-            throw settings.all()
-                    .wrong(
-                            "httpAddress",
-                            "is '" + name + "', which is unknown. Give an address of this machine, with no port");
-        }
     }
 
     private static Map<Role, BearerToken> tokens(SettingValues settings) {
@@ -107,33 +71,5 @@ record HttpOptions(
                     }
                     return new BearerToken(secret);
                 });
-    }
-
-    private static SSLContext tls(SettingValues settings, String file) {
-        char[] password = settings.secret("httpKeyStorePassword").orElse("").toCharArray();
-        try {
-            KeyStore store = KeyStore.getInstance(new File(file), password);
-            requireKey(store);
-            KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            keys.init(store, password);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keys.getKeyManagers(), null, null);
-            return context;
-        } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
-            throw settings.all()
-                    .wrong(
-                            "httpKeyStore",
-                            "is " + file + ", which cannot be used: " + e.getMessage()
-                                    + ". Give a PKCS#12 file with a certificate and its key, and its password in 'httpKeyStorePassword'");
-        }
-    }
-
-    private static void requireKey(KeyStore store) throws GeneralSecurityException {
-        for (String alias : Collections.list(store.aliases())) {
-            if (store.getCertificateChain(alias) != null) {
-                return;
-            }
-        }
-        throw new GeneralSecurityException("it holds no private key");
     }
 }

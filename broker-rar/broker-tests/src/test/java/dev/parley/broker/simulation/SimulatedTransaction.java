@@ -123,7 +123,10 @@ final class SimulatedTransaction {
                     .transaction()
                     .run(statements -> statements
                             .take(source.source().orElseThrow())
-                            .map(received -> new Consumed(received, source.present(statements, received, RECIPIENT))));
+                            .map(received -> new Consumed(
+                                    received,
+                                    source.present(statements, received, RECIPIENT)
+                                            .map(Message.class::cast))));
         } catch (BrokerException e) {
             assertQueueIsOff(e);
             return Optional.empty();

@@ -1,6 +1,6 @@
 package dev.parley.engine.link;
 
-/** Makes text that another broker has sent safe to show. */
+/** Makes text that another broker or a client has sent safe to show. */
 public final class PeerText {
 
     private PeerText() {}

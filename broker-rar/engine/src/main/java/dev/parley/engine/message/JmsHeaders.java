@@ -36,6 +36,9 @@ public final class JmsHeaders {
     public static final String DEDUPLICATION_KEY = OWN + "DeduplicationKey";
     public static final String BODY = OWN + "Body";
 
+    /** What an AMQP client has sent beside the body, so that another gets it unaltered. */
+    public static final String AMQP = OWN + "Amqp";
+
     public static final String PERSISTENT = "PERSISTENT";
     public static final String NON_PERSISTENT = "NON_PERSISTENT";
 

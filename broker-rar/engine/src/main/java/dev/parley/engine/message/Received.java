@@ -1,6 +1,8 @@
 package dev.parley.engine.message;
 
 import dev.parley.engine.model.Message;
+import dev.parley.engine.model.MessageBox;
+import dev.parley.engine.model.Span;
 import java.util.UUID;
 
 /**
@@ -13,5 +15,9 @@ public record Received(DialogFacts dialog, UUID group, Message message, int deli
     /** For a message that is read without being consumed. */
     public Received(DialogFacts dialog, UUID group, Message message) {
         this(dialog, group, message, message.storedDeliveries() + 1);
+    }
+
+    public Span span() {
+        return new Span(MessageBox.QUEUE, dialog.handle(), message.sequence(), message.sequence());
     }
 }

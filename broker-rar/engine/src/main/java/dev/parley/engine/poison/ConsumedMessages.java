@@ -50,6 +50,7 @@ public final class ConsumedMessages {
     private final Set<UUID> storedAttempts = new HashSet<>();
     private final List<Source> newSources = new ArrayList<>();
     private final UndoLog undo;
+    private final AcquiredMessages acquired;
     private int count;
     private long pausedUntil = Long.MIN_VALUE;
     private boolean paced;
@@ -59,6 +60,12 @@ public final class ConsumedMessages {
 
     ConsumedMessages(UndoLog undo) {
         this.undo = undo;
+        acquired = new AcquiredMessages(undo);
+    }
+
+    /** The messages that the transaction may yet consume. */
+    public AcquiredMessages acquired() {
+        return acquired;
     }
 
     /** A rollback to a savepoint takes the message back, but keeps its source, as the group is still locked. */

@@ -95,10 +95,10 @@ public final class DeliveryCounts {
     /** The entries by dialog handle. A list is replaced, never changed. */
     private final Map<UUID, List<Entry>> entries = new ConcurrentHashMap<>();
 
-    /** The messages of rollbacks that have not been judged yet. */
-    private final Map<ConsumedMessages, List<Delivered>> unsettled = new ConcurrentHashMap<>();
+    /** The messages of rollbacks that have not been judged yet, and those that are kept for a consumer. */
+    private final Map<Object, List<Delivered>> unsettled = new ConcurrentHashMap<>();
 
-    /** When this node first saw each recent mark of another node. */
+    /** When this node first found the group of each recent mark of another node free. */
     private final Map<Long, Long> marksSeen = new LinkedHashMap<>();
 
     public DeliveryCounts(Store store, MonotonicClock clock, CrashSuspects crashSuspects) {
@@ -125,10 +125,32 @@ public final class DeliveryCounts {
                 && ownEntry(candidate).isEmpty();
     }
 
-    /** Whether another node has just received the message, and may be about to store its failure. */
-    boolean isBeingCountedElsewhere(Candidate candidate) {
+    /** Call with the message's group locked. The wait for a mark's node runs from here, however long that node held the group. */
+    void foundFree(Candidate candidate) {
         long mark = candidate.message().deliveries().mark();
-        return hasOthersMark(candidate) && !store.isOldMark(mark) && sinceFirstSeen(mark) < GRACE_MILLIS;
+        if (hasOthersMark(candidate) && !store.isOldMark(mark)) {
+            recordSeen(mark);
+        }
+    }
+
+    /** Whether another node has just let go of the message, and may be about to store its failure or to lock it again. */
+    boolean isBeingCountedElsewhere(Candidate candidate) {
+        return hasOthersMark(candidate)
+                && wasSeenLately(candidate.message().deliveries().mark());
+    }
+
+    /** Stores no count of these messages until the result is run, as that would clear their marks. */
+    Runnable keepMarks(List<Delivered> messages) {
+        Object key = new Object();
+        unsettled.put(key, messages);
+        return () -> unsettled.remove(key);
+    }
+
+    /** Call when a message that was kept is locked again. Its new mark must not be cleared. */
+    void markedAgain(Span message) {
+        remove(
+                message.handle(),
+                entry -> entry.isWithin(message) && entry.delivered.count() == DeliveryMarks.NO_DELIVERY);
     }
 
     /** Stores the deliveries that other nodes have left uncounted, as a new mark is about to replace theirs. */
@@ -250,13 +272,16 @@ public final class DeliveryCounts {
                         .max(Comparator.comparingInt(entry -> entry.delivered.count()));
     }
 
-    private synchronized long sinceFirstSeen(long mark) {
-        long now = clock.millis();
-        long seenAt = marksSeen.computeIfAbsent(mark, unused -> now);
+    private synchronized void recordSeen(long mark) {
+        marksSeen.putIfAbsent(mark, clock.millis());
         if (marksSeen.size() > MOST_MARKS) {
             marksSeen.remove(marksSeen.keySet().iterator().next());
         }
-        return now - seenAt;
+    }
+
+    private synchronized boolean wasSeenLately(long mark) {
+        Long seenAt = marksSeen.get(mark);
+        return seenAt != null && clock.millis() - seenAt < GRACE_MILLIS;
     }
 
     private void remove(UUID handle, Predicate<Entry> gone) {

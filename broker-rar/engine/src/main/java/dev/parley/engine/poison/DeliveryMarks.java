@@ -31,7 +31,7 @@ public final class DeliveryMarks {
     private final StoreTransaction store;
     private final DeliveryCounts counts;
 
-    /** The messages that claims have marked, and that have not been consumed. */
+    /** The messages that have been marked and not consumed, with the counts that they are to have. */
     private final List<Delivered> inAdvance = new ArrayList<>();
 
     /**
@@ -84,6 +84,11 @@ public final class DeliveryMarks {
         }
     }
 
+    /** Call before {@link #writing} or {@link #rollingBack}, for the messages that were acquired and stay in their queues. */
+    void leaving(List<Delivered> messages) {
+        inAdvance.addAll(messages);
+    }
+
     /** For a message that a rollback to a savepoint has put back. Such a rollback goes from the last to the first. */
     void takenBack(Delivered message) {
         Delivered later = takenBack.peekFirst();
@@ -110,7 +115,7 @@ public final class DeliveryMarks {
     }
 
     /** Call before the changes to these dialogs go to the store. */
-    public void writing(Collection<HeldDialog> dialogs) {
+    void writing(Collection<HeldDialog> dialogs) {
         List<UUID> updated = new ArrayList<>();
         for (HeldDialog dialog : dialogs) {
             if (dialog instanceof HeldPlainMessage plain && plain.isMoved() && !plain.isEnded()) {

@@ -2,14 +2,20 @@ package dev.parley.engine.poison;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.engine.dialog.HeldDialog;
+import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Delivered;
+import dev.parley.engine.model.Message;
 import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.poison.AcquiredMessages.Acquired;
 import dev.parley.engine.store.FailureCounter;
 import dev.parley.engine.store.StoreTransaction;
 import dev.parley.engine.undo.UndoLog;
 import dev.parley.engine.work.Candidate;
 import dev.parley.engine.work.RowBuffer;
+import java.util.Collection;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -69,13 +75,50 @@ public final class DeliveryTracker {
 
     /** Takes a message from its dialog. Returns how often it may have been delivered, this time included. */
     public int consume(Candidate candidate, RowBuffer rows, boolean paced) {
+        int deliveries = counts.earlier(candidate) + 1;
+        consume(candidate, deliveries, rows, paced);
+        return deliveries;
+    }
+
+    /** Hands a message over without consuming it. Returns how often it may have been delivered, this time included. */
+    public int acquire(Candidate candidate) {
+        Content content = candidate.message().content();
+        Message bodiless = candidate.message().with(Content.unloaded(content.body().length, content.envelope()));
+        int deliveries = counts.earlier(candidate) + 1;
+        add(new Acquired(new Candidate(candidate.dialog(), bodiless), deliveries));
+        return deliveries;
+    }
+
+    /** Goes on with a message that an earlier transaction had acquired, and whose dialog this one has locked. */
+    public void acquireAgain(Acquired earlier, HeldDialog dialog) {
+        store.markDelivered(List.of(earlier.span()));
+        counts.markedAgain(earlier.span());
+        add(new Acquired(new Candidate(dialog, earlier.candidate().message()), earlier.deliveries()));
+    }
+
+    /** Consumes a message that this transaction has acquired. */
+    public void accept(Acquired message, RowBuffer rows) {
+        consumed.acquired().remove(message);
+        consume(message.candidate(), message.deliveries(), rows, true);
+    }
+
+    private void add(Acquired message) {
+        redelivery.acquiring(message.candidate(), consumed);
+        consumed.acquired().add(message);
+    }
+
+    private void consume(Candidate candidate, int deliveries, RowBuffer rows, boolean paced) {
         redelivery.consuming(candidate, consumed, rows, paced);
         candidate.dialog().consume(candidate.message());
-        int deliveries = counts.earlier(candidate) + 1;
         consumed.add(candidate.dialog(), candidate.message(), deliveries);
         Span span = candidate.span();
         undo.onRollback(() -> marks.takenBack(new Delivered(span, deliveries)));
-        return deliveries;
+    }
+
+    /** Call before the changes to these dialogs go to the store. */
+    public void writing(Collection<HeldDialog> dialogs) {
+        marks.leaving(consumed.acquired().takeAll());
+        marks.writing(dialogs);
     }
 
     /** Call when a statement returns, as the application may then have seen what was consumed. */
@@ -117,6 +160,7 @@ public final class DeliveryTracker {
      */
     public void rollingBack() {
         counts.rolledBack(consumed);
+        marks.leaving(consumed.acquired().takeAll());
         marks.rollingBack();
         redelivery.holdBack(consumed);
     }

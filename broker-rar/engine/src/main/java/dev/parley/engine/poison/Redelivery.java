@@ -84,7 +84,8 @@ public final class Redelivery {
         // The order of the checks matters: a rollback adds the group to the delays before it removes it from
         // awaitingOutcome.
         return awaitingOutcome.getOrDefault(group, asker) != asker
-                || delays.groups().contains(group);
+                || delays.groups().contains(group)
+                || asker.acquired().hasGroup(group);
     }
 
     public void awaitOutcome(ConsumedMessages consumed) {
@@ -162,15 +163,7 @@ public final class Redelivery {
      */
     public void consuming(Candidate candidate, ConsumedMessages consumed, RowBuffer rows, boolean paced) {
         Queue queue = queueOf(candidate);
-        boolean application = candidate.message().kind() == MessageKind.APPLICATION;
-        ConsumedMessages.FromQueue first = consumed.queues().get(queue.id());
-        consumed.receivedFrom(
-                queue.id(),
-                first == null
-                        ? new ConsumedMessages.FromQueue(
-                                clock.millis(), isTriedAlone(queue, candidate, paced), application)
-                        : new ConsumedMessages.FromQueue(
-                                first.since(), first.alone(), first.application() || application));
+        recordQueue(candidate, consumed, candidate.message().kind() == MessageKind.APPLICATION, paced);
         if (!paced) {
             return;
         }
@@ -186,10 +179,62 @@ public final class Redelivery {
         }
     }
 
+    /** Records that a message is being acquired, so that one which must be tried alone is. */
+    void acquiring(Candidate candidate, ConsumedMessages asker) {
+        recordQueue(candidate, asker, false, true);
+    }
+
     /**
-     * Whether the group of this first message must wait. If so, it is kept from readers. The group need not be locked.
+     * Records that a search has passed over a message that must be tried alone. A remote consumer that fetches ahead always
+     * has some message, so it now gets no more until it has settled those.
      */
-    public boolean mustWait(Candidate first, ConsumedMessages asker, boolean paced) {
+    public void passedOver(Candidate candidate, ConsumedMessages asker) {
+        Queue queue = queueOf(candidate);
+        ConsumedMessages.FromQueue earlier = asker.queues().get(queue.id());
+        if (earlier != null && asker.acquired().isUsed() && pauses.left(queue, candidate, true) == 0) {
+            asker.receivedFrom(
+                    queue.id(), new ConsumedMessages.FromQueue(earlier.since(), true, earlier.application()));
+        }
+    }
+
+    private void recordQueue(Candidate candidate, ConsumedMessages consumed, boolean application, boolean paced) {
+        Queue queue = queueOf(candidate);
+        ConsumedMessages.FromQueue first = consumed.queues().get(queue.id());
+        consumed.receivedFrom(
+                queue.id(),
+                first == null
+                        ? new ConsumedMessages.FromQueue(
+                                clock.millis(), isTriedAlone(queue, candidate, paced), application)
+                        : new ConsumedMessages.FromQueue(
+                                first.since(), first.alone(), first.application() || application));
+    }
+
+    /**
+     * Keeps messages for the consumer that has them, while it goes from one transaction to the next. This node's readers pass
+     * over them until the result is run. Other nodes wait because of the messages' marks, which are left as they are.
+     */
+    public Runnable keepForConsumer(List<AcquiredMessages.Acquired> messages) {
+        List<ConsumedMessages.Source> sources = messages.stream()
+                .map(message -> sourceOf(message.candidate()))
+                .distinct()
+                .toList();
+        Runnable marks = deliveryCounts.keepMarks(
+                messages.stream().map(AcquiredMessages.Acquired::asDelivered).toList());
+        sources.forEach(delays::holdUntilCounted);
+        return () -> {
+            marks.run();
+            sources.forEach(source -> delays.counted(source, 0));
+        };
+    }
+
+    /** Whether the locked group of this first message must wait. If so, it is kept from readers. */
+    private boolean mustWait(Candidate first, ConsumedMessages asker, boolean paced) {
+        deliveryCounts.foundFree(first);
+        return isKnownToWait(first, asker, paced);
+    }
+
+    /** As {@link #mustWait}, for a group that need not be locked. */
+    public boolean isKnownToWait(Candidate first, ConsumedMessages asker, boolean paced) {
         ConsumedMessages.Source source = sourceOf(first);
         if (holdsBack(source.group(), asker)) {
             return true;
@@ -200,9 +245,7 @@ public final class Redelivery {
             delays.holdUntil(source, clock.millis() + left);
             return true;
         }
-        // Waiting for another node to store its failure matters only if that failure can start a pause.
-        boolean hasPauses = paced || queue.poisonHandling().backoff() != null;
-        boolean waits = (hasPauses && deliveryCounts.isBeingCountedElsewhere(first))
+        boolean waits = deliveryCounts.isBeingCountedElsewhere(first)
                 || (paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker));
         if (waits) {
             delays.holdUntilNextSweep(source);
@@ -212,6 +255,7 @@ public final class Redelivery {
 
     /** Whether a locked group must wait until another node's attempt is counted, by that node or as its crash. */
     public boolean awaitsOthersAttempt(Candidate first, RowBuffer rows) {
+        deliveryCounts.foundFree(first);
         // The wait for the other node is not left to mustWait: it could run out between the two, and skip the search.
         boolean waits = deliveryCounts.isBeingCountedElsewhere(first)
                 || crashSuspects.attempts().findsUncounted(first, rows, deliveryCounts.hasOthersMark(first));

@@ -39,7 +39,7 @@ final class Deferrals {
     /** Whether earlier messages of the group are deferred, and out of this transaction's sight. */
     boolean holdsUp(UUID group, Searcher searcher) {
         Deferral deferral = byGroup.get(group);
-        return deferral != null && deferral != byHolder.get(searcher.self());
+        return deferral != null && (deferral != byHolder.get(searcher.self()) || searcher.hasAcquiredFrom(group));
     }
 
     /** Live views of the deferred ranks that this transaction is to read. */

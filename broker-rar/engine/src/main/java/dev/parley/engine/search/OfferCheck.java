@@ -79,7 +79,14 @@ final class OfferCheck {
     /** Whether the message is worth its group's lock. That is asked first, as a session may keep its locks for long. */
     boolean isWanted(Offer offer, RankRange ranks) {
         StoreViews.Placed waiting = offer.waiting();
-        if (waiting == null || busy.containsKey(offer.group()) || alone.contains(offer.group())) {
+        if (consumed.acquired().hasGroup(offer.group()) && Handles.isPlain(offer.group())) {
+            skipped.add(new Skipped.Consumed(ranks, offer.group()));
+            return false;
+        }
+        if (waiting == null
+                || consumed.acquired().hasGroup(offer.group())
+                || busy.containsKey(offer.group())
+                || alone.contains(offer.group())) {
             skipAsBusy(offer, ranks);
             return false;
         }
@@ -146,15 +153,17 @@ final class OfferCheck {
         boolean deep = busy.merge(offer.group(), 1, Integer::sum) > SHALLOW;
         metDeepBacklog |= deep;
         needsPolling |= !unit.isHeldByAnother(offer.group()) && !redelivery.holdsBack(offer.group(), consumed);
-        skipped.add(new Skipped.Busy(ranks, offer.group(), deep));
+        skipped.add(new Skipped.Busy(
+                ranks, offer.group(), deep || consumed.acquired().hasGroup(offer.group())));
     }
 
     private boolean mustWait(Candidate unlocked) {
         if (redelivery.join(List.of(unlocked), consumed, search.paced()).isEmpty()) {
             alone.add(unlocked.dialog().group());
+            redelivery.passedOver(unlocked, consumed);
             return true;
         }
-        return redelivery.mustWait(unlocked, consumed, search.paced());
+        return redelivery.isKnownToWait(unlocked, consumed, search.paced());
     }
 
     private void refuse(UUID handle, RankRange ranks, long retryAt) {

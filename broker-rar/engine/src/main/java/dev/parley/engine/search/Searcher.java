@@ -29,4 +29,9 @@ public record Searcher(UnitOfWork unit, DeliveryTracker tracker) {
     boolean isPaused(UUID group) {
         return tracker.redelivery().holdsBack(group, tracker.consumed()) || unit.isReservedForOthers(group);
     }
+
+    /** Whether the transaction must hear the outcome of one of the group's messages before it takes another. */
+    boolean hasAcquiredFrom(UUID group) {
+        return tracker.consumed().acquired().hasGroup(group);
+    }
 }

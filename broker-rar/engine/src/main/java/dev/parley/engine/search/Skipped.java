@@ -12,14 +12,14 @@ sealed interface Skipped {
     /**
      * Its group is locked or paused.
      *
-     * @param deep whether many of the group's messages came before it
+     * @param deep whether many of the group's messages came before it, or the searching transaction has acquired one
      */
     record Busy(RankRange ranks, UUID group, boolean deep) implements Skipped {}
 
     /** It must be tried alone, so it cannot join the searching transaction. Any other may take it. */
     record Alone(RankRange ranks) implements Skipped {}
 
-    /** The searching transaction holds its group, and has consumed it. */
+    /** The searching transaction holds its group, and has consumed or acquired it. */
     record Consumed(RankRange ranks, UUID group) implements Skipped {}
 
     /**

@@ -20,6 +20,7 @@ import dev.parley.engine.model.OutOfMemory;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.monitor.QueueMonitors;
+import dev.parley.engine.poison.AcquiredMessages.Acquired;
 import dev.parley.engine.poison.ConsumedMessages;
 import dev.parley.engine.poison.DeliveryMarks;
 import dev.parley.engine.poison.DeliveryTracker;
@@ -53,6 +54,7 @@ final class Receiver {
     private final Redelivery redelivery;
     private final DeliveryMarks marks;
     private final ConsumedMessages consumed;
+    private boolean acquires;
     private boolean polledInVain;
     private boolean needsPolling = true;
 
@@ -144,13 +146,47 @@ final class Receiver {
         return delivery;
     }
 
+    /** From now on {@link #take} only acquires a message, and {@link #accept} consumes it. */
+    void acquireOnly() {
+        acquires = true;
+    }
+
+    /** Consumes a message if it is acquired, and returns whether it was. */
+    boolean accept(Span message) {
+        Optional<Acquired> acquired = consumed.acquired().find(message);
+        acquired.ifPresent(found -> {
+            tracker.accept(found, unit.rows());
+            received(found.candidate());
+        });
+        return acquired.isPresent();
+    }
+
+    /** Call before a dialog is ended. What was acquired from it has been delivered, and must not count as unread. */
+    void acceptAllOf(UUID handle) {
+        consumed.acquired().all().stream()
+                .map(Acquired::span)
+                .filter(span -> span.handle().equals(handle))
+                .forEach(this::accept);
+    }
+
+    /** Locks a message that an earlier transaction had acquired. Returns false if it is no longer its dialog's next. */
+    boolean acquireAgain(Acquired earlier) {
+        Span span = earlier.span();
+        Optional<HeldDialog> dialog = unit.find(span.handle())
+                .filter(held -> held.deliverable(unit.store().messages(span, Budget.ofSmallBodies(1))).stream()
+                        .anyMatch(message -> message.sequence() == span.first()));
+        dialog.ifPresent(held -> tracker.acquireAgain(earlier, held));
+        return dialog.isPresent();
+    }
+
     Optional<Received> take(ReceiveSource source) {
         requireEnabled(source.queueIn(unit.catalog(known -> isReceivable(known, source.queueIn(known)))));
         Catalog catalog = unit.catalog();
         Integer service = source.service();
         Queue queue = service == null ? source.queueIn(catalog) : catalog.ownQueueOf(service);
         boolean alone = redelivery.isAlone(queue, consumed);
-        Optional<Candidate> candidate = alone ? Optional.empty() : scan(source);
+        Optional<Candidate> candidate =
+                alone ? Optional.empty() : scan(source).filter(found -> !redelivery.isAlone(queue, consumed));
         // A candidate is not received if it must wait for memory.
         needsPolling = alone || candidate.isPresent() || finder.needsPolling();
         return consumeOne(candidate);
@@ -293,13 +329,19 @@ final class Receiver {
         List<Received> received = new ArrayList<>(candidates.size());
         for (Candidate candidate : candidates) {
             HeldDialog dialog = candidate.dialog();
-            int deliveries = tracker.consume(candidate, unit.rows(), paced);
-            unit.groupOf(dialog).head(null);
-            unit.quotas().received(catalog.queueOf(dialog.terms().service()), candidate.message());
+            int deliveries = acquires ? tracker.acquire(candidate) : tracker.consume(candidate, unit.rows(), paced);
+            if (!acquires) {
+                received(candidate);
+            }
             received.add(new Received(
                     DialogFacts.of(dialog.terms(), catalog), dialog.group(), candidate.message(), deliveries));
         }
         return received;
+    }
+
+    private void received(Candidate candidate) {
+        unit.groupOf(candidate.dialog()).head(null);
+        unit.quotas().received(unit.catalog().queueOf(candidate.dialog().terms().service()), candidate.message());
     }
 
     /** The candidates for whose bodies there is memory now. */

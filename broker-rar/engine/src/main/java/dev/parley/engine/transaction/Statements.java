@@ -233,6 +233,11 @@ public final class Statements {
         return noted(receiver.take(handle, filter, authorizer));
     }
 
+    /** Consumes a message that a {@link Prefetch} has only acquired. In any other transaction, {@link #take} has done so. */
+    public void accept(Received taken) {
+        receiver.accept(taken.span());
+    }
+
     /** After a {@link #take} that found nothing: whether a message can become available with no signal. */
     public boolean needsPolling() {
         return receiver.needsPolling();
@@ -241,6 +246,16 @@ public final class Statements {
     /** Whether this transaction has locked and loaded the dialog. Takes no lock. */
     public boolean holds(UUID handle) {
         return unit.held(handle).isPresent();
+    }
+
+    /** As {@link #holds}, and also if it has locked the dialog's group for another dialog. */
+    public boolean holdsGroupOf(UUID handle) {
+        return holds(handle)
+                || unit.store()
+                        .peek(handle)
+                        .filter(dialog ->
+                                unit.groups().containsKey(dialog.endpoint().group()))
+                        .isPresent();
     }
 
     public List<Received> receive(Selection selection) {
@@ -347,6 +362,7 @@ public final class Statements {
         }
         HeldDialog dialog = dialog(handle);
         authorizer.ends(dialog, ending);
+        receiver.acceptAllOf(handle);
         dialog.end(ending, reason);
         ended(dialog);
     }
@@ -414,6 +430,10 @@ public final class Statements {
     /** For the engine's own work, which no permission limits. */
     public UnitOfWork unit() {
         return unit;
+    }
+
+    Receiver receiver() {
+        return receiver;
     }
 
     private void ended(HeldDialog dialog) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.parley.BrokerException;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.message.Received;
+import dev.parley.engine.poison.ConsumedMessages;
 import dev.parley.engine.poison.DeliveryTracker;
 import dev.parley.engine.poison.HeapReserve;
 import dev.parley.engine.poison.RollbackCause;
@@ -66,6 +67,7 @@ public final class Transaction implements GroupHolders.Holder {
     private final Supplier<CommitPlanner> planners;
     private volatile Phase phase = Phase.ACTIVE;
     private volatile @Nullable Thread thread;
+    private volatile @Nullable String client;
     private @Nullable BranchId branch;
     private @Nullable RollbackCause cause;
     private final Set<Integer> reached = new HashSet<>();
@@ -252,6 +254,21 @@ public final class Transaction implements GroupHolders.Holder {
         return phase == Phase.ACTIVE ? thread : null;
     }
 
+    /** Records that it waits for a remote client. The thread of its last statement goes on to other work. */
+    synchronized void awaitClient(String description) {
+        client = description;
+        thread = null;
+    }
+
+    @Override
+    public @Nullable String client() {
+        return phase == Phase.ACTIVE ? client : null;
+    }
+
+    ConsumedMessages consumed() {
+        return tracker.consumed();
+    }
+
     public void metFullPool() {
         tracker.metFullPool();
     }
@@ -272,11 +289,11 @@ public final class Transaction implements GroupHolders.Holder {
         store.cancel();
         synchronized (this) {
             Thread holder = thread();
-            if (holder == null) {
+            if (holder == null && client() == null) {
                 return false;
             }
             undo(RollbackCause.of(reason));
-            if (delivering) {
+            if (delivering && holder != null) {
                 interrupted = holder;
                 holder.interrupt();
             }
@@ -330,7 +347,7 @@ public final class Transaction implements GroupHolders.Holder {
         CommitPlanner planner = planners.get();
         Changes changes = planner.collect();
         reached.addAll(planner.reached());
-        tracker.marks().writing(unit.dialogs());
+        tracker.writing(unit.dialogs());
         return changes;
     }
 

@@ -90,6 +90,11 @@ public final class Transactions {
         return register(applications, true);
     }
 
+    /** For a remote consumer. {@code client} names it to whoever waits for its locks. */
+    public Prefetch prefetch(String client) {
+        return new Prefetch(this, poison.redelivery(), client);
+    }
+
     /** Runs statements in a transaction of their own. */
     public <T> T runAlone(Function<Statements, T> work) {
         Transaction transaction = begin();

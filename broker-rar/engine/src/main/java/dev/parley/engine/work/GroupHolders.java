@@ -22,6 +22,10 @@ public final class GroupHolders {
         @Nullable
         Thread thread();
 
+        /** The remote client that it works for, in words; null if there is none. */
+        @Nullable
+        String client();
+
         /** The database's process that holds its locks; 0 if there is none. */
         int process();
 
@@ -111,6 +115,9 @@ public final class GroupHolders {
 
     private String describeHolder(UUID group) {
         Holder holder = holders.get(group);
+        if (holder != null && holder.client() != null) {
+            return "the transaction of " + holder.client();
+        }
         Thread thread = holder == null ? null : holder.thread();
         return thread == null
                 ? "a transaction that is prepared, or runs on another node"

@@ -1,6 +1,7 @@
 package dev.parley.jms.client;
 
 import dev.parley.engine.selector.Selector;
+import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
@@ -16,10 +17,10 @@ final class JmsBrowser implements QueueBrowser {
     private final JmsSession session;
     private final Queue queue;
     private final Selector selector;
-    private final Iterable<Message> messages;
+    private final Iterable<MessageSource.Taken> messages;
     private volatile boolean closed;
 
-    JmsBrowser(JmsSession session, Queue queue, Selector selector, Iterable<Message> messages) {
+    JmsBrowser(JmsSession session, Queue queue, Selector selector, Iterable<MessageSource.Taken> messages) {
         this.session = session;
         this.queue = queue;
         this.selector = selector;
@@ -41,7 +42,7 @@ final class JmsBrowser implements QueueBrowser {
     @Override
     public Enumeration<Message> getEnumeration() throws JMSException {
         requireOpen();
-        Iterator<Message> rest = JmsErrors.checked(messages::iterator);
+        Iterator<MessageSource.Taken> rest = JmsErrors.checked(messages::iterator);
         return new Enumeration<>() {
             @Override
             public boolean hasMoreElements() {
@@ -50,7 +51,7 @@ final class JmsBrowser implements QueueBrowser {
 
             @Override
             public Message nextElement() {
-                return JmsErrors.unchecked(() -> JmsErrors.checked(rest::next));
+                return JmsErrors.unchecked(() -> JmsErrors.checked(rest::next)).message();
             }
         };
     }

@@ -6,6 +6,7 @@ import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.routing.MessageSources;
 import dev.parley.jms.routing.SendRouter;
 import dev.parley.jms.routing.SubscriptionRegistry;
+import dev.parley.jms.routing.TemporaryDestinations;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.ConnectionMetaData;
 import jakarta.jms.ExceptionListener;

@@ -7,6 +7,7 @@ import dev.parley.engine.store.StoreBusyException;
 import dev.parley.jms.message.JmsMessage;
 import dev.parley.jms.message.TracedReceipt;
 import dev.parley.jms.routing.MessageSource;
+import dev.parley.jms.routing.WatchedSource;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
@@ -193,7 +194,7 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
         long start = System.nanoTime();
         LongSupplier nanosLeft = () -> TimeUnit.MILLISECONDS.toNanos(Math.max(millis, 0)) - (System.nanoTime() - start);
         Signals signals = session.connection().broker().signals();
-        WatchedSource arrivals = new WatchedSource(source, signal);
+        WatchedSource arrivals = new WatchedSource(source, signal::wake);
         signals.subscribe(arrivals);
         try {
             while (true) {
@@ -230,7 +231,8 @@ public final class JmsConsumer implements QueueReceiver, TopicSubscriber {
             return session.transaction()
                     .receive(
                             statements -> {
-                                Optional<Message> message = from.take(statements, session.receiveContext());
+                                Optional<Message> message = from.take(statements, session.receiveContext())
+                                        .map(MessageSource.Taken::message);
                                 message.ifPresent(check);
                                 return message;
                             },

@@ -1,6 +1,5 @@
 package dev.parley.jms.client;
 
-import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.message.ArtemisProperties;
@@ -165,8 +164,8 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
                 checkedMode(mode),
                 checkedPriority(priority),
                 now,
-                after(now, delay),
-                timeToLive <= 0 ? 0 : after(now, timeToLive));
+                SendHeaders.after(now, delay),
+                timeToLive <= 0 ? 0 : SendHeaders.after(now, timeToLive));
         headers.applyTo(message);
         Optional<UUID> opened = JmsErrors.checked(() -> session.transaction()
                 .send(connection.sends().prepare(address, message, headers, connection.names()), address));
@@ -174,11 +173,6 @@ public final class JmsProducer extends ProducerOptions implements QueueSender, T
             MessageEncoder.noteHandle(message, opened.get());
         }
         return message;
-    }
-
-    /** Adds a duration to the time. The result stays below the value that means "never" to the engine. */
-    private static long after(long now, long millis) {
-        return now + Math.min(Math.max(millis, 0), ConversationEndpoint.NEVER - 1 - now);
     }
 
     private Destination own() throws JMSException {

@@ -9,6 +9,7 @@ import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.trace.TraceSpan;
 import dev.parley.jms.message.JmsMessage;
 import dev.parley.jms.message.TracedReceipt;
+import dev.parley.jms.routing.WatchedSource;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
@@ -52,7 +53,8 @@ final class ListenerDispatcher {
         if (!consumer.listens()) {
             Optional.ofNullable(listening.remove(consumer)).ifPresent(signals::unsubscribe);
         } else {
-            signals.subscribe(listening.computeIfAbsent(consumer, added -> new WatchedSource(added.source(), signal)));
+            signals.subscribe(
+                    listening.computeIfAbsent(consumer, added -> new WatchedSource(added.source(), signal::wake)));
         }
         refresh();
     }

@@ -34,7 +34,8 @@ public final class JmsBytesMessage extends JmsMessage implements BytesMessage {
 
     public JmsBytesMessage() {}
 
-    JmsBytesMessage(byte[] content) {
+    /** With a body that is read-only, and is not copied. */
+    public JmsBytesMessage(byte[] content) {
         this.content = content;
     }
 

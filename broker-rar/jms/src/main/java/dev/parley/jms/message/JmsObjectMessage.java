@@ -20,7 +20,7 @@ public final class JmsObjectMessage extends JmsMessage implements ObjectMessage 
         this(new byte[0], AllowedClasses.ANY);
     }
 
-    JmsObjectMessage(byte[] serialised, AllowedClasses classes) {
+    public JmsObjectMessage(byte[] serialised, AllowedClasses classes) {
         this.serialised = serialised;
         this.classes = classes;
     }

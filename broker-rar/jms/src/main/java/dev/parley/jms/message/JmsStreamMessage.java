@@ -6,6 +6,7 @@ import jakarta.jms.MessageEOFException;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.StreamMessage;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -170,6 +171,11 @@ public final class JmsStreamMessage extends JmsMessage implements StreamMessage 
     public void writeObject(@Nullable Object value) throws JMSException {
         requireWritable();
         items.add(TypeConversions.item(value));
+    }
+
+    /** All the values, whatever has been read. The arrays among them are not copied. */
+    public List<@Nullable Object> items() {
+        return Collections.unmodifiableList(items);
     }
 
     @Override

@@ -42,6 +42,9 @@ import org.slf4j.LoggerFactory;
  * EndDialog or an Error arrives, or a dialog's message has expired.
  */
 public final class MessageSource implements AutoCloseable {
+    /** A message for the application, as it is stored and as JMS shows it. */
+    public record Taken(Received received, JmsMessage message) {}
+
     private static final Logger LOG = LoggerFactory.getLogger(MessageSource.class);
 
     private final Catalogs catalogs;
@@ -83,11 +86,12 @@ public final class MessageSource implements AutoCloseable {
     }
 
     /** Receives the next message for the application, without waiting for one. */
-    public Optional<Message> take(Statements statements, ReceiveContext receiveContext) {
+    public Optional<Taken> take(Statements statements, ReceiveContext receiveContext) {
         while (true) {
             Optional<Received> next =
                     source != null ? fromSource(statements, mailboxes.follow(source)) : fromDialog(statements);
-            Optional<Message> message = next.flatMap(received -> present(statements, received, receiveContext));
+            Optional<Taken> message = next.flatMap(
+                    received -> present(statements, received, receiveContext).map(shown -> new Taken(received, shown)));
             if (next.isEmpty() || message.isPresent()) {
                 return message;
             }
@@ -98,13 +102,15 @@ public final class MessageSource implements AutoCloseable {
      * Converts a received message for the application. An expired or hidden system message is handled here, and the
      * result is then empty.
      */
-    public Optional<Message> present(Statements statements, Received received, ReceiveContext receiveContext) {
+    public Optional<JmsMessage> present(Statements statements, Received received, ReceiveContext receiveContext) {
         DialogFacts dialog = received.dialog();
         if (filter.isHidden(received)) {
+            statements.accept(received);
             handleSystemMessage(statements, received);
             return Optional.empty();
         }
         if (filter.hasExpired(received)) {
+            statements.accept(received);
             expire(statements, received);
             return Optional.empty();
         }

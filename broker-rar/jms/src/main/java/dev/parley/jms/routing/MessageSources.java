@@ -11,7 +11,6 @@ import dev.parley.jms.message.MessageDecoder;
 import dev.parley.jms.message.ReceiveContext;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
-import jakarta.jms.Message;
 import java.time.InstantSource;
 import java.util.Set;
 import java.util.function.Function;
@@ -71,8 +70,8 @@ public final class MessageSources {
     }
 
     /** Each iteration reads the queue afresh. */
-    public Iterable<Message> browse(DestinationAddress given, Selector selector, ReceiveContext receiveContext)
-            throws JMSException {
+    public Iterable<MessageSource.Taken> browse(
+            DestinationAddress given, Selector selector, ReceiveContext receiveContext) throws JMSException {
         DestinationAddress address = queues.resolve(given, false);
         ConsumerFilter filter = new ConsumerFilter(clock, selector, address.systemMessages());
         ReceiveSource source = queues.source(address, filter);
@@ -82,7 +81,7 @@ public final class MessageSources {
             Iterable<Received> waiting =
                     () -> browsers.apply(source.servicesIn(catalogs.current())).showing(filter::shows);
             return StreamSupport.stream(waiting.spliterator(), false)
-                    .<Message>map(received -> MessageDecoder.of(received, receiveContext))
+                    .map(received -> new MessageSource.Taken(received, MessageDecoder.of(received, receiveContext)))
                     .iterator();
         };
     }

@@ -10,6 +10,7 @@ import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -113,5 +114,12 @@ public record Subscription(
      */
     private static String escape(String part) {
         return part.replace("\\", "\\\\").replace(":", "\\:").replace("\0", "\\0");
+    }
+
+    /** What this subscription was made with, if it exists. */
+    public Optional<Mailbox.Subscription> storedTerms(SubscriptionRegistry registry) throws JMSException {
+        Optional<Mailbox> stored = registry.change(mailboxName(), (existing, inUse) -> existing);
+        stored.ifPresent(registry.authorizer()::owns);
+        return stored.map(mailbox -> (Mailbox.Subscription) mailbox.purpose());
     }
 }

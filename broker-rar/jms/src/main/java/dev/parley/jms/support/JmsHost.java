@@ -1,11 +1,22 @@
 package dev.parley.jms.support;
 
+import java.util.Map;
 import java.util.Optional;
 
 /** What an application server knows about destinations and applications. The defaults are plain Java's. Thread-safe. */
 public interface JmsHost {
 
     JmsHost NONE = new JmsHost() {};
+
+    /** A server registers one for {@link java.util.ServiceLoader}, so that a broker's plugins find it. */
+    interface Provider {
+        JmsHost host();
+    }
+
+    /** The options of a client that has no connection factory of the server's. */
+    default JmsOptions options() {
+        return JmsOptions.resolve(Map.of());
+    }
 
     /** Whether WildFly's subsystem runs the broker, and so applications may have been written for Artemis. */
     default boolean hasSubsystem() {

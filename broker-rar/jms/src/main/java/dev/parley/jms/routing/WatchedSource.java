@@ -1,10 +1,8 @@
-package dev.parley.jms.client;
+package dev.parley.jms.routing;
 
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.jms.message.ReceiveContext;
-import dev.parley.jms.routing.MessageSource;
-import jakarta.jms.Message;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -15,41 +13,47 @@ import org.jspecify.annotations.Nullable;
  * A consumer's source while the consumer waits, and what to subscribe to the broker's signals for that time. Once it has
  * found nothing, it leaves the store alone until a signal comes.
  */
-final class WatchedSource implements Signals.Listener {
+public final class WatchedSource implements Signals.Listener {
 
     /** The store is asked at least this often, as another node's signal can be lost. */
     private static final long LONGEST_QUIET_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final MessageSource source;
-    private final ArrivalSignal signal;
+    private final Runnable wake;
     private final LongSupplier nanoTime;
     private volatile boolean signalled;
     private long quietUntil;
 
-    WatchedSource(MessageSource source, ArrivalSignal signal) {
-        this(source, signal, System::nanoTime);
+    /** {@code wake} is run for each signal, and must not block. */
+    public WatchedSource(MessageSource source, Runnable wake) {
+        this(source, wake, System::nanoTime);
     }
 
-    WatchedSource(MessageSource source, ArrivalSignal signal, LongSupplier nanoTime) {
+    WatchedSource(MessageSource source, Runnable wake, LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
         quietUntil = nanoTime.getAsLong();
         this.source = source;
-        this.signal = signal;
+        this.wake = wake;
     }
 
     /** Whether it has found nothing, and has had no reason since to look again. */
-    boolean isQuiet() {
-        return !signalled && nanoTime.getAsLong() - quietUntil < 0;
+    public boolean isQuiet() {
+        return quietNanos() > 0;
+    }
+
+    /** For how much longer it is quiet, unless a signal comes. */
+    public long quietNanos() {
+        return signalled ? 0 : Math.max(0, quietUntil - nanoTime.getAsLong());
     }
 
     /** For one thread at a time. */
-    Optional<Message> take(Statements statements, ReceiveContext receiveContext) {
+    public Optional<MessageSource.Taken> take(Statements statements, ReceiveContext receiveContext) {
         if (isQuiet()) {
             return Optional.empty();
         }
         signalled = false;
         quietUntil = nanoTime.getAsLong();
-        Optional<Message> message = source.take(statements, receiveContext);
+        Optional<MessageSource.Taken> message = source.take(statements, receiveContext);
         if (message.isEmpty() && !statements.needsPolling()) {
             quietUntil = nanoTime.getAsLong() + LONGEST_QUIET_NANOS;
         }
@@ -74,6 +78,6 @@ final class WatchedSource implements Signals.Listener {
     @Override
     public void changed() {
         signalled = true;
-        signal.wake();
+        wake.run();
     }
 }

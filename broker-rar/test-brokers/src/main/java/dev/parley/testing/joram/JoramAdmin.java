@@ -1,6 +1,5 @@
-package dev.parley.jms;
+package dev.parley.testing.joram;
 
-import jakarta.jms.ConnectionFactory;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,7 +9,8 @@ import org.objectweb.jtests.jms.admin.Admin;
 
 /** Gives each JORAM test its factories and destinations. The queues are new each time, as some tests leave messages behind. */
 public final class JoramAdmin implements Admin {
-    static volatile ConnectionFactory factory;
+    /** JORAM makes this class by its name, so it cannot be passed in. */
+    static volatile JoramSuite.Provider provider;
 
     private final Map<String, Object> bound = new HashMap<>();
 
@@ -30,27 +30,27 @@ public final class JoramAdmin implements Admin {
 
     @Override
     public void createConnectionFactory(String name) {
-        bound.put(name, factory);
+        bound.put(name, provider.factory());
     }
 
     @Override
     public void createQueueConnectionFactory(String name) {
-        bound.put(name, factory);
+        bound.put(name, provider.factory());
     }
 
     @Override
     public void createTopicConnectionFactory(String name) {
-        bound.put(name, factory);
+        bound.put(name, provider.factory());
     }
 
     @Override
     public void createQueue(String name) {
-        bound.put(name, new ParleyQueue(name + UUID.randomUUID()));
+        bound.put(name, provider.queues().apply(name + UUID.randomUUID()));
     }
 
     @Override
     public void createTopic(String name) {
-        bound.put(name, new ParleyTopic(name));
+        bound.put(name, provider.topics().apply(name));
     }
 
     @Override

@@ -1,8 +1,7 @@
-package dev.parley.jms.client;
+package dev.parley.jms.routing;
 
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.destination.Temporary;
-import dev.parley.jms.routing.SubscriptionRegistry;
 import dev.parley.jms.support.JmsErrors;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
@@ -11,23 +10,23 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The temporary queues and topics that one connection owns. Thread-safe. */
-final class TemporaryDestinations implements Temporary.Owner {
+public final class TemporaryDestinations implements Temporary.Owner {
     private final SubscriptionRegistry registry;
     private final Map<String, Integer> consumers = new ConcurrentHashMap<>();
     private final Map<String, SubscriptionRegistry.Registration> own = new ConcurrentHashMap<>();
 
-    TemporaryDestinations(SubscriptionRegistry registry) {
+    public TemporaryDestinations(SubscriptionRegistry registry) {
 
         this.registry = registry;
     }
 
-    <T extends Temporary> T add(T destination) throws JMSException {
+    public <T extends Temporary> T add(T destination) throws JMSException {
         String name = destination.toString();
         own.put(name, JmsErrors.checked(() -> registry.temporary(name)));
         return destination;
     }
 
-    void requireOwn(String name) throws InvalidDestinationException {
+    public void requireOwn(String name) throws InvalidDestinationException {
         if (!own.containsKey(name)) {
             throw new InvalidDestinationException(
                     "'" + name
@@ -35,13 +34,13 @@ final class TemporaryDestinations implements Temporary.Owner {
         }
     }
 
-    void consumerOpened(DestinationAddress address) {
+    public void consumerOpened(DestinationAddress address) {
         if (address.isTemporary()) {
             consumers.merge(address.name(), 1, Integer::sum);
         }
     }
 
-    void consumerClosed(DestinationAddress address) {
+    public void consumerClosed(DestinationAddress address) {
         if (address.isTemporary()) {
             consumers.computeIfPresent(address.name(), (name, count) -> count > 1 ? count - 1 : null);
         }
@@ -61,7 +60,7 @@ final class TemporaryDestinations implements Temporary.Owner {
         }
     }
 
-    void close() {
+    public void close() {
         own.values().forEach(SubscriptionRegistry.Registration::close);
         own.clear();
     }

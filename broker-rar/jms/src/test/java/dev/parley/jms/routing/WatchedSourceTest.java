@@ -1,4 +1,4 @@
-package dev.parley.jms.client;
+package dev.parley.jms.routing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,8 +10,6 @@ import dev.parley.jms.ParleyTopic;
 import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.ReceiveContext;
-import dev.parley.jms.routing.JmsBroker;
-import dev.parley.jms.routing.Subscription;
 import dev.parley.jms.support.JmsOptions;
 import dev.parley.testing.broker.BrokerTest;
 import jakarta.jms.JMSException;
@@ -39,7 +37,7 @@ class WatchedSourceTest extends BrokerTest {
                                 DestinationAddress.of(new ParleyQueue("Server")),
                                 Selector.parse("mine"),
                                 new Subscription(null, null, false, false, null)),
-                new ArrivalSignal(),
+                () -> {},
                 nanos::get);
         receiveContext = new ReceiveContext(new AllowedClasses(List.of(), null), () -> {}, jms.destinations());
         client("refused");
