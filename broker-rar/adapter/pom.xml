@@ -23,6 +23,11 @@
     </dependency>
     <dependency>
       <groupId>dev.parley</groupId>
+      <artifactId>parley-amqp</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
       <artifactId>parley-admin</artifactId>
       <optional>true</optional>
     </dependency>
@@ -156,6 +161,7 @@
                   <include>org.postgresql:*</include>
                   <include>com.zaxxer:*</include>
                   <include>io.netty:*</include>
+                  <include>org.apache.qpid:*</include>
                   <include>info.picocli:*</include>
                   <include>com.fasterxml.jackson.core:*</include>
                   <include>io.prometheus:*</include>
@@ -183,6 +189,10 @@
                 <relocation>
                   <pattern>com.zaxxer.hikari</pattern>
                   <shadedPattern>dev.parley.shaded.hikari</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.qpid</pattern>
+                  <shadedPattern>dev.parley.shaded.qpid</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>picocli</pattern>

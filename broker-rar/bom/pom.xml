@@ -38,6 +38,11 @@
       </dependency>
       <dependency>
         <groupId>dev.parley</groupId>
+        <artifactId>parley-amqp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.parley</groupId>
         <artifactId>parley-admin</artifactId>
         <version>${project.version}</version>
       </dependency>

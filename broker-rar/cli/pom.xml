@@ -26,6 +26,17 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-amqp</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.eclipse</groupId>
+          <artifactId>yasson</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>2.0.17</version>
@@ -34,6 +45,11 @@
     <dependency>
       <groupId>dev.parley</groupId>
       <artifactId>parley-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.qpid</groupId>
+      <artifactId>qpid-jms-client</artifactId>
       <scope>test</scope>
     </dependency>
     <!-- For the beans of the manual. -->

@@ -99,6 +99,35 @@
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
     <config-property>
+      <config-property-name>amqpPort</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>amqpAddress</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>amqpKeyStore</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>amqpKeyStorePassword</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-confidential>true</config-property-confidential>
+    </config-property>
+    <config-property>
+      <config-property-name>amqpKeyStorePasswordFile</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>amqpIdleTimeout</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>amqpMaxConnections</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
       <config-property-name>httpPort</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
     </config-property>

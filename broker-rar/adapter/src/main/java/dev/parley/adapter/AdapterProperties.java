@@ -187,6 +187,62 @@ public abstract class AdapterProperties {
         set("outboxPasswordFile", path);
     }
 
+    public @Nullable String getAmqpPort() {
+        return settings.get("amqpPort");
+    }
+
+    public void setAmqpPort(@Nullable String port) {
+        set("amqpPort", port);
+    }
+
+    public @Nullable String getAmqpAddress() {
+        return settings.get("amqpAddress");
+    }
+
+    public void setAmqpAddress(@Nullable String address) {
+        set("amqpAddress", address);
+    }
+
+    public @Nullable String getAmqpKeyStore() {
+        return settings.get("amqpKeyStore");
+    }
+
+    public void setAmqpKeyStore(@Nullable String path) {
+        set("amqpKeyStore", path);
+    }
+
+    public @Nullable String getAmqpKeyStorePassword() {
+        return settings.get("amqpKeyStorePassword");
+    }
+
+    public void setAmqpKeyStorePassword(@Nullable String password) {
+        set("amqpKeyStorePassword", password);
+    }
+
+    public @Nullable String getAmqpKeyStorePasswordFile() {
+        return settings.get("amqpKeyStorePasswordFile");
+    }
+
+    public void setAmqpKeyStorePasswordFile(@Nullable String path) {
+        set("amqpKeyStorePasswordFile", path);
+    }
+
+    public @Nullable String getAmqpIdleTimeout() {
+        return settings.get("amqpIdleTimeout");
+    }
+
+    public void setAmqpIdleTimeout(@Nullable String millis) {
+        set("amqpIdleTimeout", millis);
+    }
+
+    public @Nullable String getAmqpMaxConnections() {
+        return settings.get("amqpMaxConnections");
+    }
+
+    public void setAmqpMaxConnections(@Nullable String count) {
+        set("amqpMaxConnections", count);
+    }
+
     public @Nullable String getHttpPort() {
         return settings.get("httpPort");
     }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What parley.rar and parley-cli.jar hold. */
 class ArchiveContentsIT {
-    private static final long MOST_BYTES = 17_500_000;
+    private static final long MOST_BYTES = 19_000_000;
     private static final String SQLITE = "META-INF/parley/sqlite-jdbc.zip";
     private static final String NATIVES = "org/sqlite/native/";
 
@@ -47,6 +47,14 @@ class ArchiveContentsIT {
                 .singleElement()
                 .satisfies(file -> assertThat(Jars.extract(provider, file, directory))
                         .hasContent("dev.parley.adapter.cdi.ParleyBeans\ndev.parley.adapter.cdi.TelemetryExtension"));
+    }
+
+    /** An application may bring its own Proton, which must not find a resource of this one. */
+    @Test
+    void theAdapterHasNoFileUnderProtonsOwnName() throws IOException {
+        assertThat(Jars.files(provider))
+                .contains("dev/parley/shaded/qpid/proton/engine/Transport.class")
+                .noneMatch(file -> file.contains("org/apache/qpid") || file.contains("org.apache.qpid"));
     }
 
     @Test

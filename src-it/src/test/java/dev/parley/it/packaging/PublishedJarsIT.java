@@ -27,6 +27,7 @@ class PublishedJarsIT {
             "transport",
             "runtime",
             "jms",
+            "amqp",
             "admin",
             "testkit");
 
@@ -79,6 +80,7 @@ class PublishedJarsIT {
                         "parley-testkit",
                         "parley-runtime",
                         "parley-jms",
+                        "parley-amqp",
                         "parley-admin",
                         "parley-rar",
                         "parley-cli",

@@ -8,6 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Http;
 import jakarta.ejb.Stateless;
+import jakarta.jms.JMSConsumer;
+import jakarta.jms.JMSContext;
+import jakarta.jms.Topic;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.InetAddress;
@@ -26,8 +29,11 @@ import java.security.cert.Certificate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import org.apache.qpid.jms.JmsConnectionFactory;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.bouncycastle.openssl.jcajce.JcaMiscPEMGenerator;
@@ -136,6 +142,45 @@ class TrimmedLibrariesIT {
             assertThat(Http.body(
                             client.send(request.uri(root.resolve("/health")).build(), BodyHandlers.ofString())))
                     .contains("\"UP\"");
+        }
+    }
+
+    @Test
+    void amqpIsServedOverTlsWithEveryKindOfBody() throws Exception {
+        SSLContext tls = trusting(makeCertificate());
+        int port = freePort();
+        Map<String, String> settings = Map.of(
+                "amqpPort",
+                String.valueOf(port),
+                "amqpKeyStore",
+                directory.resolve("c.pfx").toString(),
+                "amqpKeyStorePassword",
+                "p");
+        JmsConnectionFactory factory = new JmsConnectionFactory("amqps://localhost:" + port);
+        factory.setSslContext(tls);
+        Map<String, Object> map =
+                Map.of("char", 'c', "byte", (byte) 1, "short", (short) 2, "long", 3L, "double", 4.5, "flag", true);
+
+        try (AutoCloseable broker = open(settings)) {
+            execute(
+                    broker,
+                    "CREATE LOGIN app WITH PASSWORD = 'app' CREATE USER app FOR LOGIN app GRANT CONTROL TO app");
+            try (JMSContext client = factory.createContext("app", "app", JMSContext.SESSION_TRANSACTED)) {
+                Topic topic = client.createTopic("news");
+                JMSConsumer subscriber = client.createSharedDurableConsumer(topic, "all", "size > 1");
+                client.createProducer()
+                        .setProperty("size", 2)
+                        .send(topic, "text")
+                        .send(topic, new byte[100_000])
+                        .send(topic, map)
+                        .send(topic, UUID.nameUUIDFromBytes(new byte[0]));
+                client.commit();
+
+                assertThat(Stream.generate(() -> subscriber.receiveBody(Object.class, 60_000))
+                                .limit(4))
+                        .containsExactly("text", new byte[100_000], map, UUID.nameUUIDFromBytes(new byte[0]));
+                client.commit();
+            }
         }
     }
 

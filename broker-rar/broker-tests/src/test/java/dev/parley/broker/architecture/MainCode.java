@@ -23,6 +23,7 @@ final class MainCode {
                     "transport",
                     "runtime",
                     "jms",
+                    "amqp",
                     "admin",
                     "cli",
                     "testkit",

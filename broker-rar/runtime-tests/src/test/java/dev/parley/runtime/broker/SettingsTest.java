@@ -97,4 +97,13 @@ class SettingsTest {
         assertThatThrownBy(() -> Parley.open(Map.of("datasource", "java:/Shop")))
                 .hasMessageContaining("needs an application server");
     }
+
+    @Test
+    void anAmqpPortWithoutItsModuleIsRefusedBeforeAStoreIsMade() {
+        Path store = directory.resolve("store");
+
+        assertThatThrownBy(() -> Parley.open(Map.of("store", store.toString(), "amqpPort", "0")))
+                .hasMessageContainingAll("'amqpPort'", "dev.parley:parley-amqp");
+        assertThat(store).doesNotExist();
+    }
 }

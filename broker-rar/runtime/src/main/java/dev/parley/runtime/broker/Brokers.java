@@ -5,6 +5,7 @@ import dev.parley.engine.provider.StoreLocation;
 import dev.parley.engine.provider.StoreOpener;
 import dev.parley.engine.provider.StoreProviders;
 import dev.parley.engine.trace.Tracing;
+import dev.parley.runtime.config.NamedValues;
 import dev.parley.runtime.config.Settings;
 import dev.parley.runtime.outbox.OutboxSource;
 import dev.parley.runtime.shared.ContainerServices;
@@ -18,6 +19,8 @@ import java.util.function.UnaryOperator;
 
 /** Opens a broker on the store that its settings name. */
 public final class Brokers {
+
+    private static final String AMQP_PACKAGE = "dev.parley.amqp";
 
     private Brokers() {}
 
@@ -33,6 +36,7 @@ public final class Brokers {
 
     /** As {@link #open}, sets tracing up, starts each {@link BrokerPlugin}, and drains the outboxes. It is for a broker that runs longer than one command. */
     public static RetryingStart<Broker> serve(Settings settings, Host host, InstantSource clock) {
+        requireAmqpModule(settings.values().all());
         List<OutboxSource> outboxes = OutboxSource.of(settings.values(), host::lookUp);
         Tracing tracing = TracingSetting.resolve(settings.values().all(), host.tracing());
         return open(settings, host, clock, broker -> {
@@ -41,9 +45,24 @@ public final class Brokers {
         });
     }
 
+    /** Without its plugin, nothing would read the setting, and the broker would open with no port. */
+    private static void requireAmqpModule(NamedValues values) {
+        if (values.text("amqpPort").isPresent()
+                && plugins().stream()
+                        .noneMatch(plugin -> plugin.type().getPackageName().equals(AMQP_PACKAGE))) {
+            throw values.wrong(
+                    "amqpPort",
+                    "is set, but the AMQP module is missing. Add dev.parley:parley-amqp to the class path, or remove the setting");
+        }
+    }
+
+    private static ServiceLoader<BrokerPlugin> plugins() {
+        return ServiceLoader.load(BrokerPlugin.class, BrokerPlugin.class.getClassLoader());
+    }
+
     private static Broker served(Broker broker, Executor threads, Settings settings, List<OutboxSource> outboxes) {
         try {
-            for (BrokerPlugin plugin : ServiceLoader.load(BrokerPlugin.class, BrokerPlugin.class.getClassLoader())) {
+            for (BrokerPlugin plugin : plugins()) {
                 broker.beforeClosing(plugin.start(broker, threads, settings));
             }
             outboxes.forEach(outbox -> broker.drain(outbox, threads));

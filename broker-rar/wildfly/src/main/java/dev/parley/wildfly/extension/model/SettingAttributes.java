@@ -60,6 +60,9 @@ public final class SettingAttributes {
                 "scriptEncoding",
                 "outboxTable",
                 "outboxPasswordFile",
+                "amqpAddress",
+                "amqpKeyStore",
+                "amqpKeyStorePasswordFile",
                 "httpAddress",
                 "httpKeyStore",
                 "httpKeyStorePasswordFile",
@@ -77,6 +80,9 @@ public final class SettingAttributes {
                 "retryDelay",
                 "packetLifetime",
                 "leaseTime",
+                "amqpPort",
+                "amqpIdleTimeout",
+                "amqpMaxConnections",
                 "httpPort");
         // The defaults of the queues that the configuration or an application defines.
         all.put("maxDeliveryAttempts", JmsAttributes.MAX_DELIVERY_ATTEMPTS);
@@ -96,6 +102,7 @@ public final class SettingAttributes {
         Map<String, ObjectTypeAttributeDefinition> all = new LinkedHashMap<>();
         all.put("password", credential("credential-reference"));
         all.put("outboxPassword", credential("outbox-credential-reference"));
+        all.put("amqpKeyStorePassword", credential("amqp-key-store-credential-reference"));
         all.put("httpKeyStorePassword", credential("http-key-store-credential-reference"));
         all.put("httpAdminToken", credential("http-admin-token-credential-reference"));
         all.put("httpReadToken", credential("http-read-token-credential-reference"));
