@@ -112,7 +112,7 @@ final class BrokerProcess implements AutoCloseable {
     /**
      * Picks a port below the range for outgoing connections, which could otherwise take it while the broker is down.
      */
-    private static int freePort() {
+    static int freePort() {
         while (true) {
             int port = NEXT_PORT.getAndIncrement();
             try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {

@@ -46,9 +46,13 @@ final class BrokerProcesses implements AutoCloseable {
     }
 
     BrokerProcess onPostgres(String name, String schema) {
+        return onPostgres(name, schema, SHORT_TIMINGS);
+    }
+
+    BrokerProcess onPostgres(String name, String schema, List<String> settings) {
         return start(
                 name,
-                SHORT_TIMINGS,
+                settings,
                 "store=" + PostgresServer.common().url(),
                 "user=" + PostgresServer.USER,
                 "schema=" + schema,

@@ -54,7 +54,19 @@ final class FaultyProxy implements AutoCloseable {
     }
 
     String address() {
-        return "TCP://127.0.0.1:" + entrance.getLocalPort();
+        return "TCP://127.0.0.1:" + port();
+    }
+
+    int port() {
+        return entrance.getLocalPort();
+    }
+
+    /** Closes both ends of every connection. */
+    void cutAll() throws IOException {
+        for (Socket socket : List.copyOf(sockets)) {
+            sockets.remove(socket);
+            socket.close();
+        }
     }
 
     /** Lets no more than so many further bytes through to the broker. */
@@ -95,9 +107,7 @@ final class FaultyProxy implements AutoCloseable {
     public void close() throws IOException {
         entrance.close();
         threads.shutdownNow();
-        for (Socket socket : sockets) {
-            socket.close();
-        }
+        cutAll();
     }
 
     private void accept(Random seeds) {
