@@ -19,6 +19,8 @@ final class Cli {
                     .setJavaHome(System.getProperty("java.home"))
                     .addJavaOptions(WildFly.JVM_OPTIONS)
                     .setConnection(WildFly.HOST, port)
+                    // A reload must end within this, and the default of five seconds is too short for a busy machine.
+                    .setTimeout((int) WildFly.PATIENCE.toMillis())
                     .setScriptFile(Files.writeString(directory.resolve("commands.cli"), commands));
             return run(command.build(), Map.of(), directory);
         } catch (IOException e) {

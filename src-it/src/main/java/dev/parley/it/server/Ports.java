@@ -21,9 +21,11 @@ public record Ports(int offset) {
     /** Which of the two test JVMs this is. Each has a range of its own. */
     static final int FORK = claimFork();
 
+    private static final int AMQP = 5672;
     private static final int HTTP = 8080;
     private static final int MANAGEMENT = 9990;
-    private static final List<Integer> STOCK = List.of(3528, 3529, 4712, 4713, 8009, HTTP, 8443, MANAGEMENT, 9993);
+    private static final List<Integer> STOCK =
+            List.of(3528, 3529, 4712, 4713, AMQP, 8009, HTTP, 8443, MANAGEMENT, 9993);
 
     /** A stopped server keeps its ports, so that it can be started again. */
     private static final Set<Integer> RESERVED = new HashSet<>();
@@ -39,6 +41,11 @@ public record Ports(int offset) {
             }
         }
         throw new IllegalStateException("Found no free ports for WildFly on the loopback interface");
+    }
+
+    /** For Parley's AMQP port, which is off unless a test sets it. */
+    public int amqp() {
+        return AMQP + offset;
     }
 
     public int http() {

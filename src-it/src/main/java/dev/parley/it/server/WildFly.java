@@ -205,6 +205,10 @@ public final class WildFly implements AutoCloseable {
         return new Http(ports.management());
     }
 
+    public int amqpPort() {
+        return ports.amqp();
+    }
+
     public Http http() {
         return http;
     }

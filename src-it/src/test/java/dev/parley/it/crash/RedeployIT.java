@@ -8,9 +8,13 @@ import dev.parley.it.crash.app.ControlServlet;
 import dev.parley.it.crash.app.Order;
 import dev.parley.it.crash.app.Stage;
 import dev.parley.it.postgres.LeakCheck;
+import dev.parley.it.server.WildFly;
+import jakarta.jms.JMSContext;
+import jakarta.jms.Queue;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.qpid.jms.JmsConnectionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +41,7 @@ class RedeployIT {
         site = new CrashServer("redeploy", mode);
         site.server.jvmOptions(CrashServer.jvmOptions("-XX:SoftRefLRUPolicyMSPerMB=0"));
         site.server.property("crash.httpThreads", 1);
+        site.server.property("parley.amqpPort", site.server.amqpPort());
         site.start();
         work();
 
@@ -77,7 +82,23 @@ class RedeployIT {
             patiently().until(() -> site.send(new Order(api + "-all", orders)));
         }
         orders++;
+        workOverAmqp();
         site.awaitDeliveries();
+    }
+
+    /** The body is a map, so that the codec reads more than text. */
+    private void workOverAmqp() {
+        JmsConnectionFactory factory = new JmsConnectionFactory("amqp://127.0.0.1:" + site.server.amqpPort());
+        try (JMSContext client = factory.createContext("outsider", "remote", JMSContext.SESSION_TRANSACTED)) {
+            Queue queue = client.createQueue("remote");
+            client.createProducer().send(queue, Map.<String, Object>of("orders", orders));
+            client.commit();
+            assertThat(client.createConsumer(queue)
+                            .receiveBody(Map.class, WildFly.PATIENCE.toMillis())
+                            .get("orders"))
+                    .isEqualTo(orders);
+            client.commit();
+        }
     }
 
     /**

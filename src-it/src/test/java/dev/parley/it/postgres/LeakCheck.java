@@ -3,6 +3,8 @@ package dev.parley.it.postgres;
 import dev.parley.it.server.WildFly;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import org.jboss.dmr.ModelNode;
 
 /** Looks for what an undeployed adapter has left running. */
 public final class LeakCheck {
@@ -10,6 +12,22 @@ public final class LeakCheck {
 
     /** The threads that are Parley's own, or are in its code, the relocated libraries' included. */
     public static List<String> threads(WildFly server) {
+        return names(
+                server,
+                thread -> isIn(thread, "dev.parley.")
+                        || thread.get("thread-name").asString().startsWith("parley"));
+    }
+
+    /** The threads that are in a package or a class. */
+    static List<String> threadsIn(WildFly server, String code) {
+        return names(server, thread -> isIn(thread, code));
+    }
+
+    private static boolean isIn(ModelNode thread, String code) {
+        return thread.get("stack-trace").toString().contains(code);
+    }
+
+    private static List<String> names(WildFly server, Predicate<ModelNode> chosen) {
         return server
                 .management()
                 .execute(
@@ -18,8 +36,7 @@ public final class LeakCheck {
                         Map.of("locked-monitors", false, "locked-synchronizers", false))
                 .asList()
                 .stream()
-                .filter(thread -> thread.get("stack-trace").toString().contains("dev.parley.")
-                        || thread.get("thread-name").asString().startsWith("parley"))
+                .filter(chosen)
                 .map(thread -> thread.get("thread-name").asString())
                 .toList();
     }

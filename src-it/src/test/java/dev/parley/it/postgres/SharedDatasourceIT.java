@@ -4,23 +4,31 @@ import static dev.parley.it.postgres.Node.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.it.amqp.AmqpClients;
 import dev.parley.it.postgres.app.Note;
 import dev.parley.it.postgres.app.Task;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Datasource;
 import dev.parley.testing.PostgresServer;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -307,6 +315,68 @@ class SharedDatasourceIT {
             assertThat(postgres.log().substring(logged).lines())
                     .filteredOn(line -> line.contains("PREPARE TRANSACTION"))
                     .hasSize(2);
+        }
+    }
+
+    @Nested
+    @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+    class OverAmqp extends AmqpClients {
+        OverAmqp() {
+            super(node.server);
+        }
+
+        @Override
+        protected void deploy(WebArchive application) {
+            clear();
+            node.set(Map.of("amqpPort", String.valueOf(guide.port())));
+            Datasource.PLAIN.add(node.management, "ShopDS", postgres.url(), Map.of("statistics-enabled", "true"));
+            node.deploy(application);
+        }
+
+        @Test
+        void aSendThatWaitsForTheStoreHoldsUpNoOtherConnection() throws Exception {
+            try (JMSContext sender = connect(JMSContext.AUTO_ACKNOWLEDGE);
+                    Connection holder = postgres.connect();
+                    Statement statement = holder.createStatement()) {
+                Runnable send = () -> sender.createProducer().send(sender.createQueue("Unread"), "text");
+                send.run();
+                holder.setAutoCommit(false);
+                statement.execute("SET lock_timeout = '90s'; LOCK parley.message IN SHARE MODE");
+                CompletableFuture<Void> sent = CompletableFuture.runAsync(send);
+                patiently()
+                        .until(
+                                () -> LeakCheck.threadsIn(server, "dev.parley.amqp.client.Sends"),
+                                threads -> !threads.isEmpty());
+
+                try (JMSContext other = connect(JMSContext.AUTO_ACKNOWLEDGE)) {
+                    other.start();
+                }
+
+                assertThat(sent).isNotDone();
+                assertThat(LeakCheck.threads(server)).anyMatch(thread -> thread.startsWith(IO_THREAD));
+                assertThat(LeakCheck.threadsIn(server, "dev.parley.postgres"))
+                        .isNotEmpty()
+                        .noneMatch(thread -> thread.startsWith(IO_THREAD));
+                holder.rollback();
+                sent.get(1, TimeUnit.MINUTES);
+            }
+        }
+
+        @Test
+        @Order(Integer.MAX_VALUE)
+        void undeployingDismissesAClientAndLeavesNoThreadOrConnection() throws Exception {
+            CompletableFuture<JMSException> dismissed = new CompletableFuture<>();
+            try (JMSContext client = connect(JMSContext.CLIENT_ACKNOWLEDGE)) {
+                client.setExceptionListener(dismissed::complete);
+                ask(client, "never acknowledged");
+
+                node.undeploy();
+
+                assertThat(dismissed.get(1, TimeUnit.MINUTES)).hasMessageContaining("The broker is stopping");
+            }
+            patiently()
+                    .untilAsserted(() -> assertThat(LeakCheck.threads(server)).isEmpty());
+            assertThat(connectionsInUse()).isZero();
         }
     }
 }

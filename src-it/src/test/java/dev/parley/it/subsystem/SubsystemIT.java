@@ -3,10 +3,15 @@ package dev.parley.it.subsystem;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.parley.it.amqp.AmqpClients;
+import dev.parley.it.amqp.AmqpGuide;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.Http;
 import dev.parley.it.server.Installation;
 import dev.parley.it.server.WildFly;
+import jakarta.jms.InvalidDestinationRuntimeException;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.InetAddress;
@@ -28,7 +33,11 @@ import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -50,7 +59,13 @@ class SubsystemIT {
         }
         server = Installation.server("subsystem");
         Installation.run(server, "install", "-Dparley.beside=true");
-        server.environment(Map.of("CONSOLE_PORT", String.valueOf(consolePort), "SECRETS_PASSWORD", "store password"))
+        server.environment(Map.of(
+                        "CONSOLE_PORT",
+                        String.valueOf(consolePort),
+                        "SECRETS_PASSWORD",
+                        "store password",
+                        AmqpGuide.KEY_PASSWORD_VARIABLE,
+                        AmqpGuide.KEY_PASSWORD))
                 .copyIn(ShrinkWrap.create(WebArchive.class, "probe.war").addClass(ProbeServlet.class))
                 .start();
         server.cli(String.join("", matches("(?ms)^```text\n(.*?)^```", Files.readString(PAGE))));
@@ -157,5 +172,76 @@ class SubsystemIT {
                 .results()
                 .map(found -> found.group(1))
                 .toList();
+    }
+
+    @Nested
+    @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+    class OverAmqp extends AmqpClients {
+        OverAmqp() {
+            super(SubsystemIT.server);
+        }
+
+        @Override
+        protected void deploy(WebArchive application) {
+            server.management().write(PARLEY, "auto-create", false);
+            server.management()
+                    .execute(
+                            PARLEY + "/jms-queue=Questions",
+                            "add",
+                            Map.of("entries", new ModelNode().setEmptyList().add("queue/Questions")));
+            server.management()
+                    .execute(
+                            PARLEY + "/jms-queue=Fragile",
+                            "add",
+                            Map.of(
+                                    "entries",
+                                    new ModelNode().setEmptyList().add("queue/Fragile"),
+                                    "max-delivery-attempts",
+                                    1));
+            server.cli(guide.blocks("cli").get(0));
+            server.management().deploy(application);
+        }
+
+        @Test
+        void onlyTheQueuesThatTheSubsystemDeclaresAreCreated() {
+            try (JMSContext client = connect(JMSContext.AUTO_ACKNOWLEDGE)) {
+                client.createProducer().send(client.createQueue("Orders"), "declared");
+
+                assertThat(client.createConsumer(client.createQueue("Orders"))
+                                .receiveBody(String.class, WildFly.PATIENCE.toMillis()))
+                        .isEqualTo("declared");
+                assertThatThrownBy(() -> client.createProducer().send(client.createQueue("Odrers"), "misspelt"))
+                        .isInstanceOf(InvalidDestinationRuntimeException.class)
+                        .hasMessageContaining("Odrers");
+            }
+        }
+
+        @Test
+        void aDeclaredQueueHasItsDeclaredAttempts() throws JMSException {
+            try (JMSContext client = connect(JMSContext.SESSION_TRANSACTED)) {
+                client.createProducer().send(client.createQueue("Fragile"), "once");
+                client.commit();
+                // With the default attempts, this consumer would get the message again and keep it.
+                next(client.createConsumer(client.createQueue("Fragile")));
+                client.rollback();
+
+                assertThat(next(client.createConsumer(client.createQueue("DLQ")))
+                                .getBody(String.class))
+                        .isEqualTo("once");
+                client.commit();
+            }
+        }
+
+        /** It comes last, as the port then takes only TLS. */
+        @Test
+        @Order(Integer.MAX_VALUE)
+        void theGuidesClientsConnectOverTls() throws Exception {
+            Files.copy(guide.makeCertificate(), server.directory().resolve("configuration/broker.p12"));
+            server.cli(guide.blocks("cli").get(1));
+
+            guide.assertJavaClientIsGreeted(true);
+            guide.assertPythonClientIsGreeted(true);
+            assertThat(server.log()).contains("amqps://").doesNotContain(AmqpGuide.KEY_PASSWORD);
+        }
     }
 }

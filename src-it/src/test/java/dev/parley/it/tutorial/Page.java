@@ -9,7 +9,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** A page of {@code docs/start}, whose code the tests run as it stands. */
-record Page(String text) {
+public record Page(String text) {
     private static final Pattern FILE = Pattern.compile("(?ms)^`([^`\n]+)`:\n\n```\\w+\n(.*?)^```");
 
     static Page read(String name) throws IOException {
@@ -25,7 +25,7 @@ record Page(String text) {
         }
     }
 
-    List<String> blocks(String language) {
+    public List<String> blocks(String language) {
         return all("(?ms)^```" + language + "\n(.*?)^```");
     }
 

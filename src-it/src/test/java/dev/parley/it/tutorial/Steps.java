@@ -10,14 +10,14 @@ import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
 /** What both tests of the tutorial do. */
-final class Steps {
+public final class Steps {
     private static final String CURL = "$ curl -X POST http://127.0.0.1:8080";
     private static final int MOST_MINUTES = 20;
 
     private Steps() {}
 
     /** Runs a command that must succeed, and returns what it printed. */
-    static String run(ProcessBuilder command, Path directory) throws IOException, InterruptedException {
+    public static String run(ProcessBuilder command, Path directory) throws IOException, InterruptedException {
         Path log = Files.createTempFile(directory, "output", ".log");
         Process process = command.directory(directory.toFile())
                 .redirectErrorStream(true)
