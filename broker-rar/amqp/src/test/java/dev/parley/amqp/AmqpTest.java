@@ -20,6 +20,7 @@ import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.config.Settings;
 import dev.parley.testing.broker.BrokerTest;
 import dev.parley.testing.broker.TestStore;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
@@ -91,17 +92,7 @@ abstract class AmqpTest {
                 .execute("CREATE LOGIN app WITH PASSWORD = '" + PASSWORD
                         + "'; CREATE USER app FOR LOGIN app; GRANT CONTROL TO app;");
         server = serve(broker, Map.of());
-        local = keep(
-                new AbstractConnectionFactory() {
-                    @Override
-                    protected ConnectionConfig config() {
-                        return new ConnectionConfig(
-                                new JmsBroker(broker, ParleyQueue::new, ParleyTopic::new),
-                                () -> ConnectionSupplier.to(broker.connect()),
-                                JmsOptions.resolve(Map.of()),
-                                false);
-                    }
-                }.createContext());
+        local = keep(localFactory().createContext());
     }
 
     @AfterEach
@@ -115,6 +106,24 @@ abstract class AmqpTest {
     <T extends AutoCloseable> T keep(T resource) {
         opened.push(resource);
         return resource;
+    }
+
+    ConnectionFactory localFactory() {
+        return factoryOf(broker);
+    }
+
+    /** Parley's own JMS client. */
+    static ConnectionFactory factoryOf(Broker node) {
+        return new AbstractConnectionFactory() {
+            @Override
+            protected ConnectionConfig config() {
+                return new ConnectionConfig(
+                        new JmsBroker(node, ParleyQueue::new, ParleyTopic::new),
+                        () -> ConnectionSupplier.to(node.connect()),
+                        JmsOptions.resolve(Map.of()),
+                        false);
+            }
+        };
     }
 
     /** On PostgreSQL, a further call gives a second node. */

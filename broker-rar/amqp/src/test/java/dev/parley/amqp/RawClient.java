@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +29,11 @@ import org.apache.qpid.proton.amqp.transaction.Discharge;
 import org.apache.qpid.proton.amqp.transaction.TransactionalState;
 import org.apache.qpid.proton.amqp.transport.DeliveryState;
 import org.apache.qpid.proton.amqp.transport.ErrorCondition;
+import org.apache.qpid.proton.codec.AMQPDefinedTypes;
+import org.apache.qpid.proton.codec.DecoderImpl;
 import org.apache.qpid.proton.codec.DroppingWritableBuffer;
+import org.apache.qpid.proton.codec.EncoderImpl;
+import org.apache.qpid.proton.codec.ReadableBuffer;
 import org.apache.qpid.proton.engine.Connection;
 import org.apache.qpid.proton.engine.Delivery;
 import org.apache.qpid.proton.engine.EndpointState;
@@ -126,6 +131,16 @@ final class RawClient implements AutoCloseable {
         return message;
     }
 
+    static byte[] encodeSections(List<?> sections) {
+        DecoderImpl decoder = new DecoderImpl();
+        EncoderImpl encoder = new EncoderImpl(decoder);
+        AMQPDefinedTypes.registerAllTypes(decoder, encoder);
+        ByteBuffer bytes = ByteBuffer.allocate(1 << 17);
+        encoder.setByteBuffer(bytes);
+        sections.forEach(encoder::writeObject);
+        return Arrays.copyOf(bytes.array(), bytes.position());
+    }
+
     static byte[] encode(Message message) {
         DroppingWritableBuffer size = new DroppingWritableBuffer();
         byte[] bytes = new byte[message.encode(size) + 100];
@@ -148,6 +163,15 @@ final class RawClient implements AutoCloseable {
             delivery.disposition(within(transaction, null));
         }
         sender.send(message, 0, message.length);
+        sender.advance();
+        return delivery;
+    }
+
+    /** Lets many clients share one large message. */
+    Delivery startWithoutCopy(Sender sender, byte[] message) {
+        await(() -> sender.getCredit() > 0);
+        Delivery delivery = sender.delivery(String.valueOf(serial++).getBytes(UTF_8));
+        sender.sendNoCopy(ReadableBuffer.ByteBufferReader.wrap(message));
         sender.advance();
         return delivery;
     }

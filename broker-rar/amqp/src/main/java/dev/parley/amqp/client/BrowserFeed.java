@@ -1,6 +1,5 @@
 package dev.parley.amqp.client;
 
-import dev.parley.amqp.message.OutgoingMessages;
 import dev.parley.jms.routing.MessageSource;
 import jakarta.jms.JMSException;
 import java.util.Iterator;
@@ -30,7 +29,7 @@ final class BrowserFeed extends Feed {
                 endDrain();
                 return NEVER;
             }
-            byte[] message = next != null ? next : OutgoingMessages.encode(rest.next(), context.codec());
+            byte[] message = next != null ? next : context.encode(rest.next());
             requireFits(message);
             next = context.backlog().tryAdd(message.length) ? null : message;
             if (next != null) {

@@ -124,7 +124,7 @@ final class MessageTaker {
     private Optional<Encoded> encode(MessageSource.Taken taken, long start) {
         Span message = taken.received().span();
         try {
-            byte[] bytes = OutgoingMessages.encode(taken, context.codec());
+            byte[] bytes = context.encode(taken);
             neededBytes = context.backlog().tryAdd(bytes.length) ? 0 : bytes.length;
             if (neededBytes > 0) {
                 prefetch.release(message);

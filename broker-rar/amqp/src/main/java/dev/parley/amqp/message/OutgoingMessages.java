@@ -3,6 +3,7 @@ package dev.parley.amqp.message;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.engine.message.Envelope;
+import dev.parley.engine.message.JmsHeaders;
 import dev.parley.engine.model.Content;
 import dev.parley.jms.destination.Destinations;
 import dev.parley.jms.message.AllowedClasses;
@@ -28,7 +29,7 @@ public final class OutgoingMessages {
 
     private OutgoingMessages() {}
 
-    public static byte[] encode(MessageSource.Taken taken, SectionCodec codec) throws JMSException {
+    public static byte[] encode(MessageSource.Taken taken, SectionCodec codec, long now) throws JMSException {
         JmsMessage message = taken.message();
         Content content = taken.received().message().content();
         Optional<Original> original = Original.in(Envelope.of(content).headers(), codec);
@@ -37,7 +38,7 @@ public final class OutgoingMessages {
         metadata.header()
                 .setDeliveryCount(UnsignedInteger.valueOf(taken.received().deliveries() - 1));
         metadata.header().setFirstAcquirer(null);
-        if (message.getJMSExpiration() == 0) {
+        if (message.getJMSExpiration() <= now || message.propertyExists(JmsHeaders.DEAD_LETTER + "At")) {
             removeExpiry(metadata);
         }
         OutgoingBody body = new OutgoingBody(message, content.body());
@@ -65,7 +66,7 @@ public final class OutgoingMessages {
         return metadata;
     }
 
-    /** A dead letter no longer expires, and a client would discard it if it still said so. */
+    /** A dead letter no longer expires, nor does one that was replayed after its time, and a client would discard it if it still said so. */
     private static void removeExpiry(Metadata metadata) {
         metadata.header().setTtl(null);
         Date expiry = metadata.properties().getAbsoluteExpiryTime();

@@ -93,7 +93,9 @@ final class AmqpConnection implements ProtonChannel.Owner {
         socket.pipeline().addLast(channel);
         Future<?> deadline = socket.eventLoop()
                 .schedule(
-                        () -> execute(this::requireOpened), AmqpLimits.SIGN_ON_TIME.toMillis(), TimeUnit.MILLISECONDS);
+                        () -> execute(this::requireSignedOn),
+                        AmqpLimits.SIGN_ON_TIME.toMillis(),
+                        TimeUnit.MILLISECONDS);
         socket.closeFuture().addListener(closed -> deadline.cancel(false));
     }
 
@@ -290,11 +292,12 @@ final class AmqpConnection implements ProtonChannel.Owner {
         }
     }
 
-    private void requireOpened() {
-        if (names == null) {
+    /** The open has no deadline. Qpid JMS sends it only when the application first uses the connection. */
+    private void requireSignedOn() {
+        if (signOn.user() == null) {
             fail(Conditions.of(
                     AmqpError.RESOURCE_LIMIT_EXCEEDED,
-                    "It has not signed on and opened within " + AmqpLimits.SIGN_ON_TIME.toSeconds() + " seconds."));
+                    "It has not signed on within " + AmqpLimits.SIGN_ON_TIME.toSeconds() + " seconds."));
         }
     }
 

@@ -10,6 +10,7 @@ import dev.parley.transport.NetworkThreads;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.ssl.SslHandler;
@@ -71,6 +72,7 @@ public final class AmqpPort extends ChannelInitializer<SocketChannel> {
         ChannelFuture bound = threads.await(() -> new ServerBootstrap()
                 .group(threads.loop())
                 .channel(NioServerSocketChannel.class)
+                .childOption(ChannelOption.SO_KEEPALIVE, true)
                 .childHandler(this)
                 .bind(settings.address()));
         if (!bound.isSuccess()) {
@@ -127,7 +129,7 @@ public final class AmqpPort extends ChannelInitializer<SocketChannel> {
             SSLEngine engine = tls.createSSLEngine();
             engine.setUseClientMode(false);
             engine.setEnabledProtocols(new String[] {"TLSv1.3", "TLSv1.2"});
-            socket.pipeline().addLast(new SslHandler(engine, threads.handshakes()));
+            socket.pipeline().addLast(new ClearTextCheck(), new SslHandler(engine, threads.handshakes()));
         }
         sockets.add(new AmqpConnection(this, socket));
     }
