@@ -1,5 +1,7 @@
 package dev.parley.amqp.client;
 
+import dev.parley.engine.poison.RollbackCause;
+
 import dev.parley.amqp.limit.ReceiverSlots;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.transaction.Prefetch;
@@ -102,8 +104,7 @@ final class ConsumerFeed extends Feed {
             deliveries.returnAll(how);
             commitOutcomes();
         } finally {
-            taker.close();
-            taker.rest();
+            taker.close(); rest();
         }
     }
 
@@ -153,13 +154,19 @@ final class ConsumerFeed extends Feed {
 
     private void endTransaction() {
         enlisted = false;
-        acceptedMeanwhile.forEach(this::accept);
-        acceptedMeanwhile.clear();
-        if (prefetch.hasOutcomes() && (closed || !toSettle.isEmpty())) {
-            prefetch.commit();
-        }
-        endBatch();
-    }
+try {
+    acceptedMeanwhile.forEach(this::accept);
+    acceptedMeanwhile.clear();
+    if (prefetch.hasOutcomes() && (closed || !toSettle.isEmpty())) { prefetch.commit(); }
+    endBatch();
+} finally { rest(); }
+}
+
+/** A closed consumer must keep no lock and no slot, whatever has failed. */
+private void rest() {
+    if (closed && !enlisted) { prefetch.drop(RollbackCause.excused("The AMQP link is closed.")); }
+    taker.rest();
+}
 
     private void endBatch() {
         batchBegun = false;

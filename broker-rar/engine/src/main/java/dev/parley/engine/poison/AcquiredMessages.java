@@ -1,5 +1,7 @@
 package dev.parley.engine.poison;
 
+import dev.parley.engine.dialog.HeldDialog;
+
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.undo.UndoLog;
@@ -31,7 +33,10 @@ public final class AcquiredMessages {
             return candidate.dialog().group();
         }
 
-        Delivered asDelivered() {
+        /** The same message, in a later transaction's view of its dialog. */
+public Acquired in(HeldDialog dialog) { return new Acquired(new Candidate(dialog, candidate.message()), deliveries); }
+
+Delivered asDelivered() {
             return new Delivered(span(), deliveries);
         }
     }

@@ -89,12 +89,16 @@ public final class DeliveryTracker {
         return deliveries;
     }
 
-    /** Goes on with a message that an earlier transaction had acquired, and whose dialog this one has locked. */
-    public void acquireAgain(Acquired earlier, HeldDialog dialog) {
-        store.markDelivered(List.of(earlier.span()));
-        counts.markedAgain(earlier.span());
-        add(new Acquired(new Candidate(dialog, earlier.candidate().message()), earlier.deliveries()));
+    /** Goes on with messages that an earlier transaction had acquired, and whose groups this one has locked. */
+public void acquireAgain(List<Acquired> messages) {
+    if (!messages.isEmpty()) {
+        store.markDelivered(messages.stream().map(Acquired::span).toList());
     }
+    for (Acquired message : messages) {
+        counts.markedAgain(message.span());
+        add(message);
+    }
+}
 
     /** Consumes a message that this transaction has acquired. */
     public void accept(Acquired message, RowBuffer rows) {

@@ -191,7 +191,7 @@ public final class Prefetch {
     }
 
     private static void acceptAgain(Statements statements, Acquired message) {
-        if (!statements.receiver().acquireAgain(message)) {
+        if (statements.receiver().acquireAgain(List.of(message)).isEmpty()) {
             throw new BrokerException(
                     BrokerException.TRANSACTION_STATE,
                     "A message of group %s has left its queue since it was received. Repeat the transaction."
@@ -258,9 +258,7 @@ public final class Prefetch {
             try {
                 failures.forEach(this::countFailure);
                 if (!unsettled.isEmpty()) {
-                    run(statements -> unsettled.stream()
-                            .filter(statements.receiver()::acquireAgain)
-                            .toList());
+                    run(statements -> statements.receiver().acquireAgain(unsettled));
                 }
             } catch (BrokerException e) {
                 loss = e;
@@ -274,10 +272,7 @@ public final class Prefetch {
         private void countFailure(RollbackCause cause, List<Acquired> messages) {
             Transaction failing = transactions.begin();
             try {
-                failing.run(statements -> messages.stream()
-                        .filter(message -> statements.receiver().acquireAgain(message)
-                                && statements.receiver().accept(message.span()))
-                        .toList());
+                failing.run(statements -> statements.receiver().acquireAgain(messages).stream().map(Acquired::span).map(statements.receiver()::accept).toList());
             } finally {
                 failing.rollback(cause);
             }

@@ -1,5 +1,7 @@
 package dev.parley.engine.transaction;
 
+import dev.parley.engine.dialog.HeldPlainMessage;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
@@ -169,15 +171,15 @@ final class Receiver {
                 .forEach(this::accept);
     }
 
-    /** Locks a message that an earlier transaction had acquired. Returns false if it is no longer its dialog's next. */
-    boolean acquireAgain(Acquired earlier) {
-        Span span = earlier.span();
-        Optional<HeldDialog> dialog = unit.find(span.handle())
-                .filter(held -> held.deliverable(unit.store().messages(span, Budget.ofSmallBodies(1))).stream()
-                        .anyMatch(message -> message.sequence() == span.first()));
-        dialog.ifPresent(held -> tracker.acquireAgain(earlier, held));
-        return dialog.isPresent();
+    /** Locks messages that an earlier transaction had acquired, and returns those that are still their dialogs' next. */
+List<Acquired> acquireAgain(List<Acquired> earlier) {
+    List<Acquired> found = new ArrayList<>();
+    for (Acquired message : earlier) {
+        unit.find(message.span().handle()).filter(dialog -> isNext(dialog, message.span())).ifPresent(dialog -> found.add(message.in(dialog)));
     }
+    tracker.acquireAgain(found);
+    return found;
+}
 
     Optional<Received> take(ReceiveSource source) {
         requireEnabled(source.queueIn(unit.catalog(known -> isReceivable(known, source.queueIn(known)))));
@@ -339,7 +341,14 @@ final class Receiver {
         return received;
     }
 
-    private void received(Candidate candidate) {
+    /** A plain message need not be read, as it has no dialog that could be there without it. */
+private boolean isNext(HeldDialog dialog, Span span) {
+    return dialog instanceof HeldPlainMessage
+            ? !dialog.isEnded()
+            : dialog.deliverable(unit.store().messages(span, Budget.ofSmallBodies(1))).stream().anyMatch(message -> message.sequence() == span.first());
+}
+
+private void received(Candidate candidate) {
         unit.groupOf(candidate.dialog()).head(null);
         unit.quotas().received(unit.catalog().queueOf(candidate.dialog().terms().service()), candidate.message());
     }
