@@ -46,10 +46,7 @@ class DialogTest extends AmqpTest {
     @Test
     void aClientBeginsADialogGetsItsRepliesAndEndsIt() {
         RawClient client = raw();
-        Receiver replies = client.receiver(null, 5, link -> {
-            ((Source) link.getSource()).setDynamic(true);
-            ((Source) link.getSource()).setDynamicNodeProperties(Map.of(Symbol.valueOf("dialog"), OPENING));
-        });
+        Receiver replies = beginDialog(client, OPENING);
         Sender dialog = client.sender(replies.getRemoteSource().getAddress());
 
         assertThat(List.of(client.send(dialog, typed("Request", "one")), client.send(dialog, typed("Request", "two"))))
@@ -68,6 +65,21 @@ class DialogTest extends AmqpTest {
         assertThat(end.kind()).isEqualTo(MessageKind.END_DIALOG);
         end.dialog().end();
         await().until(() -> broker.views().endpoints().stream().findAny().isEmpty());
+    }
+
+    @Test
+    void aClientThatAsksForSystemMessagesHearsOfTheEnd() {
+        RawClient client = raw();
+        Receiver replies = beginDialog(client, OPENING + "&systemMessages=true");
+        client.send(client.sender(replies.getRemoteSource().getAddress()), typed("Request", "one"));
+
+        session.receive("ServerQueue").first().orElseThrow().dialog().endWithError(7, "No stock");
+
+        assertThat(client.next(replies).message().getApplicationProperties().getValue())
+                .containsEntry("JMS_SSB_Kind", "ERROR")
+                .containsEntry("JMS_SSB_ErrorDescription", "No stock");
+        assertThat(client.closed(beginDialog(client, "Server")).getDescription())
+                .contains("opens no dialog");
     }
 
     @Test
@@ -159,6 +171,13 @@ class DialogTest extends AmqpTest {
         assertThat(session.receive("ServerQueue").messages()).isEmpty();
         client.accept(request);
         awaitWaiting(new JmsQueue("Server"));
+    }
+
+    private static Receiver beginDialog(RawClient client, String address) {
+        return client.receiver(null, 5, link -> {
+            ((Source) link.getSource()).setDynamic(true);
+            ((Source) link.getSource()).setDynamicNodeProperties(Map.of(Symbol.valueOf("dialog"), address));
+        });
     }
 
     private static org.apache.qpid.proton.message.Message typed(String type, String text) {

@@ -2,6 +2,7 @@ package dev.parley.amqp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSContext;
@@ -18,6 +19,7 @@ import org.apache.qpid.proton.amqp.messaging.Accepted;
 import org.apache.qpid.proton.amqp.messaging.MessageAnnotations;
 import org.apache.qpid.proton.amqp.messaging.Rejected;
 import org.apache.qpid.proton.engine.Delivery;
+import org.apache.qpid.proton.engine.Receiver;
 import org.apache.qpid.proton.engine.Sender;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -72,6 +74,26 @@ class SendTest extends AmqpTest {
         Stream.of(numbered("m", 5)).forEach(text -> producer.send(ORDERS, text));
 
         assertThat(texts(local.createConsumer(ORDERS), 6)).containsExactly("first", "m0", "m1", "m2", "m3", "m4");
+    }
+
+    @Test
+    void aClientWhosePresettledSendsWaitIsStillHeardAndIsToldIfItLeavesFirst() {
+        send(ORDERS, "first");
+        broker.definitions().execute("ALTER QUEUE orders WITH MAX_MESSAGES = 1");
+        RawClient client = raw();
+        Sender link = client.sender("orders");
+        for (String text : numbered("x".repeat(100_000), 4)) {
+            client.start(link, RawClient.encode(RawClient.text(text)), null).settle();
+        }
+
+        Receiver receiver = client.receiver("orders", 1);
+        client.accept(client.next(receiver));
+        await().until(() -> waiting(ORDERS).equals(List.of("x".repeat(100_000) + 0)));
+        client.connection.close();
+
+        assertThat(client.closed(client.connection).getDescription())
+                .startsWith("3 presettled messages")
+                .contains("are not stored");
     }
 
     @Test

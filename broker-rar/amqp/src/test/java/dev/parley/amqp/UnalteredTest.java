@@ -1,7 +1,5 @@
 package dev.parley.amqp;
 
-import java.util.HexFormat;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +10,7 @@ import dev.parley.amqp.client.Conditions;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Date;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -214,18 +213,22 @@ class UnalteredTest extends AmqpTest {
     }
 
     /** The header is a stored format, so this text must stay readable. */
-@Test
-void aStoredMessageKeepsItsSections() {
-    try (BrokerSession session = broker.session(null)) {
-        session.post("orders", OutgoingMessage.of("DEFAULT", new byte[] {1, 2, 3}).withHeader("JMS_SSB_Amqp", "DATA 1 2:AFNwwAIBQQBTc8ADAVMJ"));
+    @Test
+    void aStoredMessageKeepsItsSections() {
+        try (BrokerSession session = broker.session(null)) {
+            session.post(
+                    "orders",
+                    OutgoingMessage.of("DEFAULT", new byte[] {1, 2, 3})
+                            .withHeader("JMS_SSB_Amqp", "DATA 1 2:AFNwwAIBQQBTc8ADAVMJ"));
+        }
+
+        byte[] got = client.next(receiver).bytes();
+
+        assertThat(HexFormat.of().formatHex(got))
+                .isEqualTo("005370c006054140404043" + "005373c003015309" + "005375a00101" + "005375a0020203");
     }
 
-    byte[] got = client.next(receiver).bytes();
-
-    assertThat(HexFormat.of().formatHex(got)).isEqualTo("005370c006054140404043" + "005373c003015309" + "005375a00101" + "005375a0020203");
-}
-
-private void assertPasses(List<Object> sections) {
+    private void assertPasses(List<Object> sections) {
         byte[] sent = RawClient.encodeSections(sections);
         assertThat(client.send(
                         sender,

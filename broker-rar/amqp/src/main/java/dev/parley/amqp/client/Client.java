@@ -15,6 +15,7 @@ import org.apache.qpid.proton.amqp.Binary;
 import org.apache.qpid.proton.amqp.messaging.Accepted;
 import org.apache.qpid.proton.amqp.messaging.Outcome;
 import org.apache.qpid.proton.amqp.messaging.Target;
+import org.apache.qpid.proton.amqp.transport.ErrorCondition;
 import org.jspecify.annotations.Nullable;
 
 /** One signed-on connection, as the broker sees it. Only its {@link ClientWorker} calls it. */
@@ -48,7 +49,7 @@ public final class Client {
         consumers = new Consumers(context);
         nodes = new Nodes(context, shared.slots());
         Commits commits = new Commits(context, consumers);
-        sends = new Sends(commits);
+        sends = new Sends(commits, shared.uncommitted());
         transactions = new LocalTransactions(context, commits, shared.uncommitted());
     }
 
@@ -129,13 +130,14 @@ public final class Client {
         return Math.min(sends.flush(), consumers.work());
     }
 
-    /** Frees all that the client holds, even if a step fails. */
-    public void close(Departure how) {
+    /** Frees all that the client holds, even if a step fails. Returns what it must be told of its last sends. */
+    Optional<ErrorCondition> close(Departure how) {
+        Optional<ErrorCondition> refusal;
         List<Feed> inTransactions = consumers.enlisted();
         try {
             sends.flush();
         } finally {
-            sends.giveUp(context.names());
+            refusal = sends.giveUp(context.names());
             transactions.abandon(link -> true, how);
             // The rollback has been counted against the messages that the client was working on.
             consumers
@@ -145,5 +147,6 @@ public final class Client {
             nodes.close();
             Optional.ofNullable(clientId).ifPresent(SubscriptionRegistry.Registration::close);
         }
+        return refusal;
     }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.qpid.proton.amqp.transport.ErrorCondition;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one connection's commands in order, and its client's work after them, on one borrowed thread at a time. Thread-safe. */
@@ -26,8 +27,10 @@ public final class ClientWorker {
     /** Above zero while a round runs or waits for a thread. */
     private final AtomicInteger wakes = new AtomicInteger();
 
-    /** When the earliest timer goes off; null if none is set. */
-    private final AtomicReference<@Nullable Long> timerAt = new AtomicReference<>();
+    private record Timer(long at) {}
+
+    /** The timer that goes off first; null if none is set. */
+    private final AtomicReference<@Nullable Timer> earliest = new AtomicReference<>();
 
     private @Nullable Client client;
 
@@ -48,13 +51,14 @@ public final class ClientWorker {
         add(() -> Optional.ofNullable(client).ifPresent(command));
     }
 
-    /** Closes the client after the earlier commands, and then runs {@code done}. */
-    public void stop(Departure how, Runnable done) {
+    /** Closes the client after the earlier commands. Then {@code done} gets what the client must be told, if anything. */
+    public void stop(Departure how, Consumer<Optional<ErrorCondition>> done) {
         add(() -> {
+            Optional<ErrorCondition> refusal = Optional.empty();
             try {
-                closeClient(how);
+                refusal = closeClient(how);
             } finally {
-                done.run();
+                done.accept(refusal);
             }
         });
     }
@@ -92,12 +96,10 @@ public final class ClientWorker {
         }
     }
 
-    private void closeClient(Departure how) {
+    private Optional<ErrorCondition> closeClient(Departure how) {
         Client closing = client;
         client = null;
-        if (closing != null) {
-            closing.close(how);
-        }
+        return closing == null ? Optional.empty() : closing.close(how);
     }
 
     private void wakeAfter(long nanos) {
@@ -105,12 +107,12 @@ public final class ClientWorker {
             wakes.incrementAndGet();
             return;
         }
-        Long set = timerAt.get();
-        Long at = System.nanoTime() + nanos;
-        if (nanos != Feed.NEVER && (set == null || at - set < 0)) {
-            timerAt.set(at);
+        Timer set = earliest.get();
+        Timer next = new Timer(System.nanoTime() + nanos);
+        if (nanos != Feed.NEVER && (set == null || next.at() - set.at() < 0)) {
+            earliest.set(next);
             timer.accept(Duration.ofNanos(nanos), () -> {
-                timerAt.compareAndSet(at, null);
+                earliest.compareAndSet(next, null);
                 wake();
             });
         }

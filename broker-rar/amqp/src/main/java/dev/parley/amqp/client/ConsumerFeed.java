@@ -1,9 +1,8 @@
 package dev.parley.amqp.client;
 
-import dev.parley.engine.poison.RollbackCause;
-
 import dev.parley.amqp.limit.ReceiverSlots;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.transaction.Prefetch;
 import dev.parley.jms.routing.MessageSource;
 import jakarta.jms.JMSException;
@@ -104,7 +103,8 @@ final class ConsumerFeed extends Feed {
             deliveries.returnAll(how);
             commitOutcomes();
         } finally {
-            taker.close(); rest();
+            taker.close();
+            rest();
         }
     }
 
@@ -154,19 +154,25 @@ final class ConsumerFeed extends Feed {
 
     private void endTransaction() {
         enlisted = false;
-try {
-    acceptedMeanwhile.forEach(this::accept);
-    acceptedMeanwhile.clear();
-    if (prefetch.hasOutcomes() && (closed || !toSettle.isEmpty())) { prefetch.commit(); }
-    endBatch();
-} finally { rest(); }
-}
+        try {
+            acceptedMeanwhile.forEach(this::accept);
+            acceptedMeanwhile.clear();
+            if (prefetch.hasOutcomes() && (closed || !toSettle.isEmpty())) {
+                prefetch.commit();
+            }
+            endBatch();
+        } finally {
+            rest();
+        }
+    }
 
-/** A closed consumer must keep no lock and no slot, whatever has failed. */
-private void rest() {
-    if (closed && !enlisted) { prefetch.drop(RollbackCause.excused("The AMQP link is closed.")); }
-    taker.rest();
-}
+    /** A closed consumer must keep no lock and no slot, whatever has failed. */
+    private void rest() {
+        if (closed && !enlisted) {
+            prefetch.drop(RollbackCause.excused("The AMQP link is closed."));
+        }
+        taker.rest();
+    }
 
     private void endBatch() {
         batchBegun = false;

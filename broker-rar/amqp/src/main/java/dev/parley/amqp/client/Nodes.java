@@ -1,7 +1,5 @@
 package dev.parley.amqp.client;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.amqp.limit.ReceiverSlots;
 import dev.parley.amqp.message.Addresses;
 import dev.parley.amqp.message.OutgoingMessages;
@@ -130,23 +128,22 @@ final class Nodes {
     }
 
     private Destination beginDialog(String address) throws JMSException {
-        NewDialog dialog = context.routing()
-                .sends()
-                .check(DestinationAddress.ofQueue(requireOpening(address)))
-                .opening();
-        UUID handle = context.broker()
-                .transactions()
-                .runAlone(context.asUser(statements ->
-                        statements.beginDialog(requireNonNull(dialog)).handle()));
-        return context.broker().destinations().queue(DestinationAddress.DIALOG_PREFIX + handle);
-    }
-
-    private static String requireOpening(String address) throws InvalidDestinationException {
-        if (DestinationAddress.ofQueue(address).opening() == null) {
+        DestinationAddress opening = DestinationAddress.ofQueue(address);
+        NewDialog dialog = opening.opening();
+        if (dialog == null) {
             throw new InvalidDestinationException(
                     "'" + address + "' opens no dialog. Give <service>?from=<service>&contract=<contract>.");
         }
-        return address;
+        context.routing().sends().check(opening);
+        UUID handle = context.broker()
+                .transactions()
+                .runAlone(context.asUser(
+                        statements -> statements.beginDialog(dialog).handle()));
+        return context.broker()
+                .destinations()
+                .queue(DestinationAddress.DIALOG_PREFIX
+                        + handle
+                        + (opening.systemMessages() ? "?systemMessages=true" : ""));
     }
 
     private static String addressOf(Terminus terminus, Destination destination) throws JMSException {

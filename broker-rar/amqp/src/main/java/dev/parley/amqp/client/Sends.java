@@ -3,22 +3,25 @@ package dev.parley.amqp.client;
 import static java.util.stream.Collectors.toSet;
 
 import dev.parley.BrokerException;
+import dev.parley.amqp.limit.ByteBudget;
 import dev.parley.engine.transaction.Savepoints;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.engine.transaction.Transaction;
 import jakarta.jms.JMSException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.qpid.proton.amqp.messaging.Accepted;
+import org.apache.qpid.proton.amqp.transport.AmqpError;
 import org.apache.qpid.proton.amqp.transport.DeliveryState;
+import org.apache.qpid.proton.amqp.transport.ErrorCondition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +30,13 @@ final class Sends {
     private static final Logger LOG = LoggerFactory.getLogger(Sends.class);
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-    private record Pending(Producer link, Producer.Send send, boolean presettled, Consumer<DeliveryState> answer) {}
+    private record Pending(
+            Producer link,
+            Producer.Send send,
+            int bytes,
+            boolean presettled,
+            Consumer<DeliveryState> answer,
+            Runnable readOn) {}
 
     private final Commits commits;
     private List<Pending> pending = new ArrayList<>();
@@ -37,13 +46,25 @@ final class Sends {
 
     private long retryAt;
 
-    Sends(Commits commits) {
+    /** The messages that wait for room. They are counted here, so that the connection is still read meanwhile. */
+    private final Set<Pending> held = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private final ByteBudget.Account memory;
+
+    Sends(Commits commits, ByteBudget budget) {
         this.commits = commits;
+        memory = budget.new Account(() -> {});
     }
 
     void add(Producer link, Transfer transfer) {
         try {
-            pending.add(new Pending(link, link.prepare(transfer.message()), transfer.presettled(), transfer.answer()));
+            pending.add(new Pending(
+                    link,
+                    link.prepare(transfer.message()),
+                    transfer.message().length,
+                    transfer.presettled(),
+                    transfer.answer(),
+                    transfer.readOn()));
         } catch (JMSException | BrokerException e) {
             transfer.answer().accept(Conditions.rejected(Conditions.of(e)));
         }
@@ -72,18 +93,21 @@ final class Sends {
         return pending.isEmpty() ? Feed.NEVER : retryAt - now;
     }
 
-    /** Call after the last {@link #flush}. */
-    void giveUp(ClientNames client) {
-        if (!pending.isEmpty()) {
-            LOG.warn(
-                    "{} messages are not stored, as their queue was still full when {} left. It had asked for no outcomes. Send unsettled messages, and wait until they are accepted.",
-                    pending.size(),
-                    client);
+    /** Call after the last {@link #flush}. Returns the refusal of the messages that still wait. */
+    Optional<ErrorCondition> giveUp(ClientNames client) {
+        memory.close();
+        if (pending.isEmpty()) {
+            return Optional.empty();
         }
+        String why =
+                "%d presettled messages of %s are not stored, as their queue was still full when it left. Send them unsettled, and wait until they are accepted."
+                        .formatted(pending.size(), client);
+        LOG.warn(why);
+        return Optional.of(Conditions.of(AmqpError.RESOURCE_LIMIT_EXCEEDED, why));
     }
 
     private void commit(List<Pending> batch, Optional<UUID> dialog) {
-        Map<Pending, DeliveryState> outcomes = new IdentityHashMap<>();
+        IdentityHashMap<Pending, DeliveryState> outcomes = new IdentityHashMap<>();
         try {
             commits.commit(
                     List.of(),
@@ -99,14 +123,24 @@ final class Sends {
         for (Pending send : batch) {
             DeliveryState outcome = outcomes.get(send);
             if (outcome == null) {
-                pending.add(send);
+                hold(send);
             } else {
+                memory.add(held.remove(send) ? -send.bytes() : 0);
                 send.answer().accept(outcome);
             }
         }
     }
 
-    private void run(Statements statements, Pending send, Map<Pending, DeliveryState> outcomes) {
+    /** Without memory for it, the connection is not read until the queue has room. */
+    private void hold(Pending send) {
+        pending.add(send);
+        if (!held.contains(send) && memory.tryAdd(send.bytes())) {
+            held.add(send);
+            send.readOn().run();
+        }
+    }
+
+    private void run(Statements statements, Pending send, IdentityHashMap<Pending, DeliveryState> outcomes) {
         if (heldUp.contains(send.link())) {
             return;
         }

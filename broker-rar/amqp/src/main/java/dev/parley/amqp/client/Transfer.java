@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param transaction the id of the AMQP transaction that it belongs to; null for none
  * @param presettled whether the client has asked for no outcome
  * @param answer is given the outcome, once
+ * @param readOn lets the connection be read again although the outcome must wait
  */
 @SuppressWarnings("ArrayRecordComponent") // A message can be large, so it is not copied.
 public record Transfer(
-        byte[] message, @Nullable Binary transaction, boolean presettled, Consumer<DeliveryState> answer) {}
+        byte[] message,
+        @Nullable Binary transaction,
+        boolean presettled,
+        Consumer<DeliveryState> answer,
+        Runnable readOn) {}

@@ -23,6 +23,7 @@ import java.net.InetSocketAddress;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -159,7 +160,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
             connection.setCondition(why);
             connection.close();
         }
-        release(how, () -> {});
+        release(how, refusal -> {});
     }
 
     /** Bytes go singly until the sign-on, since Proton would take what follows a password for a part of that exchange. */
@@ -194,7 +195,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
                     ConnectionError.FRAMING_ERROR,
                     "TLS failed. Check that the client uses amqps, and trusts the certificate in 'amqpKeyStore'."));
         } else if (fault instanceof IOException) {
-            release(Departure.LOST, () -> {});
+            release(Departure.LOST, refusal -> {});
         } else if (signOn.user() == null) {
             fail(
                     Conditions.of(
@@ -219,7 +220,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
 
     @Override
     public void disconnected() {
-        release(Departure.LOST, () -> {});
+        release(Departure.LOST, refusal -> {});
         endpoints.close();
         released.thenRun(() -> execute(() -> {
             inbound.close();
@@ -239,7 +240,8 @@ final class AmqpConnection implements ProtonChannel.Owner {
             case CONNECTION_REMOTE_CLOSE ->
                 release(
                         Endpoints.departure(connection, Departure.DETACHED),
-                        () -> execute(() -> {
+                        refusal -> execute(() -> {
+                            refusal.ifPresent(connection::setCondition);
                             connection.close();
                             channel.end();
                         }));
@@ -319,12 +321,12 @@ final class AmqpConnection implements ProtonChannel.Owner {
         }
     }
 
-    private void release(Departure how, Runnable then) {
+    private void release(Departure how, Consumer<Optional<ErrorCondition>> then) {
         if (!ended) {
             ended = true;
-            worker.stop(how, () -> {
+            worker.stop(how, refusal -> {
                 released.complete(true);
-                then.run();
+                then.accept(refusal);
             });
         }
     }

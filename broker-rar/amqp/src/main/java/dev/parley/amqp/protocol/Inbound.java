@@ -1,6 +1,7 @@
 package dev.parley.amqp.protocol;
 
 import dev.parley.amqp.limit.ByteBudget;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Counts the bytes that one connection has read and its worker has yet to answer, and says when reading must pause. */
 final class Inbound {
@@ -35,14 +36,18 @@ final class Inbound {
         account.add(bytes);
     }
 
-    /** Returns what the worker runs when it is done with them. */
+    /** Returns what the worker runs when it is done with them. That does nothing a second time. */
     Runnable queue(long bytes) {
         long size = bytes + OVERHEAD;
         synchronized (this) {
             queued += size;
             account.add(size);
         }
+        AtomicBoolean done = new AtomicBoolean();
         return () -> {
+            if (done.getAndSet(true)) {
+                return;
+            }
             boolean wasFull;
             synchronized (this) {
                 wasFull = queued >= ByteBudget.ALLOWANCE;

@@ -24,7 +24,6 @@ import org.apache.qpid.proton.amqp.transport.ReceiverSettleMode;
 import org.apache.qpid.proton.codec.ReadableBuffer;
 import org.apache.qpid.proton.codec.WritableBuffer;
 import org.apache.qpid.proton.engine.Delivery;
-import org.apache.qpid.proton.engine.EndpointState;
 import org.apache.qpid.proton.engine.Receiver;
 import org.jspecify.annotations.Nullable;
 
@@ -149,11 +148,15 @@ final class IncomingLink extends ServedLink<Receiver> {
         Runnable done = connection.inbound().queue(size);
         discard();
         unanswered++;
-        Transfer transfer =
-                new Transfer(whole.array(), transactionOf(delivery), delivery.remotelySettled(), outcome -> {
+        Transfer transfer = new Transfer(
+                whole.array(),
+                transactionOf(delivery),
+                delivery.remotelySettled(),
+                outcome -> {
                     done.run();
                     connection.execute(() -> answer(delivery, outcome));
-                });
+                },
+                done);
         connection.submit(client -> {
             if (coordinates) {
                 client.control(this, transfer);
@@ -165,9 +168,7 @@ final class IncomingLink extends ServedLink<Receiver> {
 
     private void answer(Delivery delivery, DeliveryState outcome) {
         unanswered--;
-        if (link.getContext() != this && link.getLocalState() == EndpointState.CLOSED) {
-            return;
-        }
+
         // A client that waits for no outcome can only be told in this way.
         if (delivery.remotelySettled() && outcome instanceof Rejected rejected) {
             connection.refusedPresettled(rejected.getError());

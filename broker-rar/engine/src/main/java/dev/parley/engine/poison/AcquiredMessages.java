@@ -1,7 +1,6 @@
 package dev.parley.engine.poison;
 
 import dev.parley.engine.dialog.HeldDialog;
-
 import dev.parley.engine.model.Delivered;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.undo.UndoLog;
@@ -34,9 +33,11 @@ public final class AcquiredMessages {
         }
 
         /** The same message, in a later transaction's view of its dialog. */
-public Acquired in(HeldDialog dialog) { return new Acquired(new Candidate(dialog, candidate.message()), deliveries); }
+        public Acquired in(HeldDialog dialog) {
+            return new Acquired(new Candidate(dialog, candidate.message()), deliveries);
+        }
 
-Delivered asDelivered() {
+        Delivered asDelivered() {
             return new Delivered(span(), deliveries);
         }
     }

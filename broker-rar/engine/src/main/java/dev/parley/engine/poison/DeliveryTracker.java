@@ -90,15 +90,15 @@ public final class DeliveryTracker {
     }
 
     /** Goes on with messages that an earlier transaction had acquired, and whose groups this one has locked. */
-public void acquireAgain(List<Acquired> messages) {
-    if (!messages.isEmpty()) {
-        store.markDelivered(messages.stream().map(Acquired::span).toList());
+    public void acquireAgain(List<Acquired> messages) {
+        if (!messages.isEmpty()) {
+            store.markDelivered(messages.stream().map(Acquired::span).toList());
+        }
+        for (Acquired message : messages) {
+            counts.markedAgain(message.span());
+            add(message);
+        }
     }
-    for (Acquired message : messages) {
-        counts.markedAgain(message.span());
-        add(message);
-    }
-}
 
     /** Consumes a message that this transaction has acquired. */
     public void accept(Acquired message, RowBuffer rows) {

@@ -272,7 +272,10 @@ public final class Prefetch {
         private void countFailure(RollbackCause cause, List<Acquired> messages) {
             Transaction failing = transactions.begin();
             try {
-                failing.run(statements -> statements.receiver().acquireAgain(messages).stream().map(Acquired::span).map(statements.receiver()::accept).toList());
+                failing.run(statements -> statements.receiver().acquireAgain(messages).stream()
+                        .map(Acquired::span)
+                        .map(statements.receiver()::accept)
+                        .toList());
             } finally {
                 failing.rollback(cause);
             }

@@ -1,7 +1,5 @@
 package dev.parley.engine.transaction;
 
-import dev.parley.engine.dialog.HeldPlainMessage;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
@@ -13,6 +11,7 @@ import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
+import dev.parley.engine.dialog.HeldPlainMessage;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.DialogFacts;
@@ -172,14 +171,16 @@ final class Receiver {
     }
 
     /** Locks messages that an earlier transaction had acquired, and returns those that are still their dialogs' next. */
-List<Acquired> acquireAgain(List<Acquired> earlier) {
-    List<Acquired> found = new ArrayList<>();
-    for (Acquired message : earlier) {
-        unit.find(message.span().handle()).filter(dialog -> isNext(dialog, message.span())).ifPresent(dialog -> found.add(message.in(dialog)));
+    List<Acquired> acquireAgain(List<Acquired> earlier) {
+        List<Acquired> found = new ArrayList<>();
+        for (Acquired message : earlier) {
+            unit.find(message.span().handle())
+                    .filter(dialog -> isNext(dialog, message.span()))
+                    .ifPresent(dialog -> found.add(message.in(dialog)));
+        }
+        tracker.acquireAgain(found);
+        return found;
     }
-    tracker.acquireAgain(found);
-    return found;
-}
 
     Optional<Received> take(ReceiveSource source) {
         requireEnabled(source.queueIn(unit.catalog(known -> isReceivable(known, source.queueIn(known)))));
@@ -342,13 +343,14 @@ List<Acquired> acquireAgain(List<Acquired> earlier) {
     }
 
     /** A plain message need not be read, as it has no dialog that could be there without it. */
-private boolean isNext(HeldDialog dialog, Span span) {
-    return dialog instanceof HeldPlainMessage
-            ? !dialog.isEnded()
-            : dialog.deliverable(unit.store().messages(span, Budget.ofSmallBodies(1))).stream().anyMatch(message -> message.sequence() == span.first());
-}
+    private boolean isNext(HeldDialog dialog, Span span) {
+        return dialog instanceof HeldPlainMessage
+                ? !dialog.isEnded()
+                : dialog.deliverable(unit.store().messages(span, Budget.ofSmallBodies(1))).stream()
+                        .anyMatch(message -> message.sequence() == span.first());
+    }
 
-private void received(Candidate candidate) {
+    private void received(Candidate candidate) {
         unit.groupOf(candidate.dialog()).head(null);
         unit.quotas().received(unit.catalog().queueOf(candidate.dialog().terms().service()), candidate.message());
     }
