@@ -65,6 +65,9 @@ public interface BrokerViews {
     /** This node's connections to other brokers, and the last few that failed ({@code sys.dm_broker_connections}). */
     List<ConnectionInfo> connections();
 
+    /** The clients of this node's AMQP port with their consumers, the oldest first ({@code parley.client_connections}). */
+    List<ClientInfo> clients();
+
     /** The messages that this node is waiting to forward ({@code sys.dm_broker_forwarded_messages}). */
     List<ForwardedMessage> forwardedMessages();
 

@@ -7,7 +7,7 @@ import java.util.UUID;
 /** A transaction that holds conversation groups: an application's, or the broker's own background work. */
 public interface LockHolder {
 
-    /** Its thread, its PostgreSQL process or its XA branch, in words. */
+    /** Its thread, its AMQP client, its PostgreSQL process or its XA branch, in words. */
     String description();
 
     /** When it took its first group. On PostgreSQL, when it began or was prepared. */

@@ -12,6 +12,7 @@ import dev.parley.engine.inspect.TransmissionInspector;
 import dev.parley.engine.intake.RequestIntake;
 import dev.parley.engine.link.Network;
 import dev.parley.engine.message.BodyValidation;
+import dev.parley.engine.monitor.ClientRegistry;
 import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.monitor.QueueReadership;
 import dev.parley.engine.node.Activity;
@@ -98,6 +99,7 @@ public final class Engine implements AutoCloseable {
     private final Leases leases;
     private final Callers callers;
     private final QueueMonitors monitors;
+    private final ClientRegistry clients;
     private final QueueReadership readership;
     private final GroupHolders holders;
     private final BodyValidation validation = new BodyValidation();
@@ -144,7 +146,8 @@ public final class Engine implements AutoCloseable {
         NodeLeases nodes = new NodeLeases(leases);
         callers = new Callers(catalogs, limits.requireUser());
         monitors = new QueueMonitors(clock);
-        readership = new QueueReadership(store, reads, catalogs, clock, monitors, leases.node());
+        clients = new ClientRegistry(catalogs, clock);
+        readership = new QueueReadership(store, reads, catalogs, clock, monitors, clients, leases.node());
         holders = new GroupHolders(limits.lockTimeout(), activity);
 
         OwnTransactions own = this::runOwn;
@@ -262,6 +265,10 @@ public final class Engine implements AutoCloseable {
         return monitors;
     }
 
+    public ClientRegistry clients() {
+        return clients;
+    }
+
     public QueueReadership readership() {
         return readership;
     }
@@ -340,7 +347,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public Views views() {
-        return new Views(reads, catalogs, clock, monitors, locks(), heuristics(), this::remote);
+        return new Views(reads, catalogs, clock, monitors, clients, locks(), heuristics(), this::remote);
     }
 
     public BrokerInspector inspector() {
@@ -351,7 +358,7 @@ public final class Engine implements AutoCloseable {
                 new TransactionInspector(reads, locks()),
                 new TransmissionInspector(reads, clock, this::remote),
                 new RequestInspector(reads, leases),
-                new MetricsReader(reads, catalogs, activity, requestSources, clock));
+                new MetricsReader(reads, catalogs, activity, requestSources, clients, clock));
     }
 
     public BrokerRepairs repairs() {

@@ -31,6 +31,7 @@ final class BacklogChecks {
     private final Catalog catalog;
     private final Supplier<List<Locks.Row>> holders;
     private final Map<Integer, Long> lastRead;
+    private final Set<UUID> dialogsRead;
     private @Nullable Set<UUID> locked;
 
     /** {@code holders} is costly, so it is called only if a message is overdue. */
@@ -39,6 +40,7 @@ final class BacklogChecks {
         catalog = context.catalog();
         this.holders = holders;
         lastRead = context.broker().dialogs().lastRead();
+        dialogsRead = context.broker().views().clientRegistry().dialogsRead();
     }
 
     Stream<Fault> faults() {
@@ -54,7 +56,7 @@ final class BacklogChecks {
                 .filter(service -> !service.name().equals(PoisonHandling.DEAD_LETTERS) && !isRead(service))
                 .flatMap(service -> noReader(
                         catalog.queueOf(service.id()),
-                        overdueHeads(service).stream().filter(head -> !head.endsDialog() && !isLocked(head))));
+                        overdueHeads(service).stream().filter(head -> !head.endsDialog() && !hasOwnReader(head))));
     }
 
     /** JMS subscriptions are left out, since a durable one is meant to keep messages for an absent consumer. */
@@ -74,7 +76,7 @@ final class BacklogChecks {
                 .map(head -> failing(queue, head));
         List<QueueHead> unread = isRead(service)
                 ? List.of()
-                : heads.stream().filter(head -> !isLocked(head)).toList();
+                : heads.stream().filter(head -> !hasOwnReader(head)).toList();
         return Stream.concat(failing.stream(), unread(service, queue, unread));
     }
 
@@ -85,6 +87,10 @@ final class BacklogChecks {
     private boolean isRead(Service service) {
         Long at = lastRead.get(catalog.queueOf(service.id()).id());
         return at != null && at >= context.overdueSince();
+    }
+
+    private boolean hasOwnReader(QueueHead head) {
+        return dialogsRead.contains(head.dialog()) || isLocked(head);
     }
 
     private boolean isLocked(QueueHead head) {

@@ -25,6 +25,9 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
     /** A stock WildFly needs three recovery passes, two minutes apart, unless it is asked to recover sooner. */
     private static final Duration RECOVERY_TIME = Duration.ofMinutes(5);
 
+    private static final String UNSETTLED =
+            "The client has not settled its messages, or not ended the transaction that accepted them. ";
+
     private static final Remedy AWAIT_RECOVERY = Remedy.advice(
             "Wait for its transaction manager, whose recovery takes up to five minutes from the server's start. If that"
                     + " server is not running, start it.");
@@ -79,7 +82,7 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
         Thread thread = runner.thread();
         String cause = "It has held %s since %s, for %s. %s"
                 .formatted(groups(holder), holder.since(), CheckContext.roughly(holder.age()), waiters(holder));
-        if (thread == null && runner.process() == 0) {
+        if (thread == null && runner.process() == 0 && !holder.forClient()) {
             return hasRecoveryTimeLeft(holder.age())
                     ? Fault.warning(Kind.BRANCH_IN_DOUBT, runner.description(), cause, AWAIT_RECOVERY)
                     : Fault.error(Kind.BRANCH_IN_DOUBT, runner.description(), cause, preparedRemedy(runner));
@@ -90,10 +93,22 @@ record TransactionChecks(CheckContext context, List<Locks.Row> holders) {
         return Fault.warning(
                         Kind.LOCK_HELD,
                         "the transaction of " + runner.description() + first,
-                        cause,
-                        unlockRemedy(holder))
+                        holder.forClient() ? UNSETTLED + cause : cause,
+                        holder.forClient() ? clientRemedy(holder) : unlockRemedy(holder))
                 .withSeverity(holder.waiters().isEmpty() ? Severity.WARNING : Severity.ERROR)
                 .withDetail(Optional.ofNullable(thread).map(TransactionChecks::stackOf));
+    }
+
+    /** Only advice, as for {@link #rollingBack}. */
+    private static Remedy clientRemedy(Locks.Row holder) {
+        return Remedy.advice(
+                "If the client is only slow, lower its prefetch, so that it holds no more than it is working on. If it is stuck, stop it"
+                        + holder.groups().stream()
+                                .findFirst()
+                                .map(group ->
+                                        ", or roll the holder back: give group " + group + " to the command unlock")
+                                .orElse("")
+                        + ". Its messages are then delivered again.");
     }
 
     private Remedy unlockRemedy(Locks.Row holder) {

@@ -140,6 +140,7 @@ class FillingDiskTest {
                 now.lockWaits(),
                 0,
                 now.requests(),
+                Optional.empty(),
                 Optional.empty());
         return new SpaceChecks(large, "PostgreSQL").faults().toList();
     }

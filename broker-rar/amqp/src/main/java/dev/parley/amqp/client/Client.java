@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.amqp.limit.ByteBudget;
 import dev.parley.amqp.message.SectionCodec;
+import dev.parley.engine.monitor.ClientMonitor;
 import dev.parley.engine.security.Caller;
 import dev.parley.jms.routing.SubscriptionRegistry;
 import jakarta.jms.JMSException;
@@ -35,7 +36,8 @@ public final class Client {
             ClientNames names,
             Supplier<Caller> caller,
             ByteBudget.Account backlog,
-            Runnable wake) {
+            Runnable wake,
+            ClientMonitor monitor) {
         context = new ClientContext(
                 names,
                 caller,
@@ -44,7 +46,8 @@ public final class Client {
                 new SectionCodec(),
                 shared.limits(),
                 backlog,
-                wake);
+                wake,
+                monitor);
         consumers = new Consumers(context);
         nodes = new Nodes(context, shared.slots());
         Commits commits = new Commits(context, consumers);

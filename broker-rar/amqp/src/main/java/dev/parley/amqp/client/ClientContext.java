@@ -3,6 +3,7 @@ package dev.parley.amqp.client;
 import dev.parley.amqp.limit.AmqpLimits;
 import dev.parley.amqp.limit.ByteBudget;
 import dev.parley.amqp.message.SectionCodec;
+import dev.parley.engine.monitor.ClientMonitor;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.jms.routing.JmsBroker;
@@ -23,7 +24,8 @@ record ClientContext(
         SectionCodec codec,
         AmqpLimits limits,
         ByteBudget.Account backlog,
-        Runnable wake) {
+        Runnable wake,
+        ClientMonitor monitor) {
     /** Has work run with the permissions of the client's user. */
     <T> Function<Statements, T> asUser(Function<Statements, T> work) {
         return Statements.as(caller.get(), work);

@@ -107,6 +107,11 @@ final class ConsumerFeed extends Feed {
         }
     }
 
+    @Override
+    int unsettled() {
+        return deliveries.unsettled();
+    }
+
     /** Commits the outcomes so far, unless an AMQP transaction is to. */
     void commitOutcomes() {
         if (!enlisted && (prefetch.hasOutcomes() || !toSettle.isEmpty())) {

@@ -41,6 +41,7 @@ final class Consumers {
         for (Feed feed : List.copyOf(feeds)) {
             try {
                 delay = Math.min(delay, feed.work());
+                feed.report();
             } catch (JMSException | BrokerException e) {
                 dismiss(feed, e);
             }
@@ -78,6 +79,7 @@ final class Consumers {
         if (!feeds.remove(feed)) {
             return;
         }
+        feed.hide();
         try {
             feed.close(how);
         } catch (BrokerException e) {

@@ -1,8 +1,12 @@
 package dev.parley.amqp.client;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.parley.engine.monitor.ConsumerMonitor;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import org.apache.qpid.proton.amqp.messaging.Outcome;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a receiving link its messages, as far as its credit goes. */
 public abstract class Feed {
@@ -18,6 +22,7 @@ public abstract class Feed {
 
     private Credit credit = Credit.NONE;
     private long sent;
+    private @Nullable ConsumerMonitor monitor;
 
     Feed(ClientContext context, SourceRequest request, Outlet outlet) {
         this.context = context;
@@ -37,6 +42,25 @@ public abstract class Feed {
 
     /** Does nothing a second time. */
     abstract void close(Departure how);
+
+    /** How many of its messages have no outcome yet. */
+    int unsettled() {
+        return 0;
+    }
+
+    /** Lists it in the views, until {@link #hide}. */
+    final Feed shownAs(ConsumerMonitor.Subject subject) {
+        monitor = context.monitor().attached(subject);
+        return this;
+    }
+
+    final void report() {
+        requireNonNull(monitor).update(creditLeft(), unsettled(), sent);
+    }
+
+    final void hide() {
+        requireNonNull(monitor).close();
+    }
 
     final long creditLeft() {
         return credit.total() - sent;

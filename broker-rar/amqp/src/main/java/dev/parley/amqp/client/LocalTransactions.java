@@ -163,6 +163,7 @@ final class LocalTransactions {
         declared.setTxnId(
                 new Binary(ByteBuffer.allocate(Long.BYTES).putLong(++lastId).array()));
         open.put(declared.getTxnId(), new Open(coordinator));
+        context.monitor().transactions(open.size());
         return declared;
     }
 
@@ -222,6 +223,7 @@ final class LocalTransactions {
 
     private @Nullable Open remove(Binary id) {
         Open transaction = open.remove(id);
+        context.monitor().transactions(open.size());
         if (transaction != null) {
             memory.add(-transaction.bytes);
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.parley.amqp.limit.ReceiverSlots;
 import dev.parley.amqp.message.Addresses;
 import dev.parley.amqp.message.OutgoingMessages;
+import dev.parley.amqp.monitor.ConsumerSubjects;
 import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.engine.selector.Selector;
@@ -62,7 +63,8 @@ final class Nodes {
             Iterable<MessageSource.Taken> waiting =
                     context.routing().sources().browse(address, terms.selector(), OutgoingMessages.RECEIVING);
             return new Attachment<>(
-                    new BrowserFeed(context, request, outlet, waiting.iterator()),
+                    new BrowserFeed(context, request, outlet, waiting.iterator())
+                            .shownAs(ConsumerSubjects.ofBrowser(address, terms.selector())),
                     addressOf(source, destination),
                     how -> delete(source, destination));
         }
@@ -107,7 +109,9 @@ final class Nodes {
         }
         MessageSource messages = context.routing().sources().open(address, selector, subscription);
         temporaries.consumerOpened(address);
-        return new Attachment<>(new ConsumerFeed(context, request, outlet, messages, slots), address.name(), how -> {
+        Feed feed = new ConsumerFeed(context, request, outlet, messages, slots)
+                .shownAs(ConsumerSubjects.ofConsumer(messages, selector, subscription));
+        return new Attachment<>(feed, address.name(), how -> {
             temporaries.consumerClosed(address);
             if (how == Departure.CLOSED && address.isTopic() && subscription.durable()) {
                 Subscription.unsubscribe(

@@ -3,6 +3,7 @@ package dev.parley.amqp.client;
 import dev.parley.amqp.limit.AmqpLimits;
 import dev.parley.amqp.limit.ByteBudget;
 import dev.parley.amqp.limit.ReceiverSlots;
+import dev.parley.engine.monitor.PortMonitor;
 import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsOptions;
 
@@ -20,9 +21,11 @@ public record SharedResources(
         ByteBudget incoming,
         ByteBudget outgoing,
         ByteBudget uncommitted,
-        ReceiverSlots slots) {
+        ReceiverSlots slots,
+        PortMonitor monitor) {
     public static SharedResources of(JmsBroker broker, JmsOptions options, AmqpLimits limits) {
         long message = limits.largestMessage();
+        ReceiverSlots slots = new ReceiverSlots(limits.receivers());
         return new SharedResources(
                 broker,
                 options,
@@ -30,6 +33,7 @@ public record SharedResources(
                 new ByteBudget(message),
                 new ByteBudget(4 * message),
                 new ByteBudget(Math.max(4 * message, Runtime.getRuntime().maxMemory() / 16)),
-                new ReceiverSlots(limits.receivers()));
+                slots,
+                broker.clients().open(slots::waiting));
     }
 }

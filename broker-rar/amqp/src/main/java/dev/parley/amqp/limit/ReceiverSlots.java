@@ -11,9 +11,15 @@ import java.util.Set;
 public final class ReceiverSlots {
     private final Set<Slot> line = new LinkedHashSet<>();
     private int free;
+    private volatile int waiting;
 
     public ReceiverSlots(int slots) {
         free = slots;
+    }
+
+    /** How many consumers are in line. It takes no lock. */
+    public int waiting() {
+        return waiting;
     }
 
     /** One consumer's claim. */
@@ -36,6 +42,7 @@ public final class ReceiverSlots {
                         line.remove(this);
                         free--;
                     }
+                    waiting = line.size();
                 }
                 return held;
             }
@@ -50,6 +57,7 @@ public final class ReceiverSlots {
                 }
                 free += held ? 1 : 0;
                 held = false;
+                waiting = line.size();
                 next = line.stream().limit(free).toList();
             }
             next.forEach(slot -> slot.wake.run());

@@ -11,8 +11,10 @@ import dev.parley.amqp.client.Departure;
 import dev.parley.amqp.limit.AmqpLimits;
 import dev.parley.amqp.limit.ByteBudget;
 import dev.parley.amqp.message.Addresses;
+import dev.parley.amqp.monitor.ConnectionReports;
 import dev.parley.engine.link.PeerText;
 import dev.parley.engine.model.FailureText;
+import dev.parley.engine.monitor.ClientMonitor;
 import dev.parley.jms.support.JmsErrors;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.DecoderException;
@@ -23,6 +25,7 @@ import java.net.InetSocketAddress;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -55,6 +58,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
     private static final int LARGEST_SASL_FRAME = 4 << 10;
 
     private final AmqpPort port;
+    private final SocketChannel socket;
     private final InetSocketAddress address;
     private final Transport transport = Transport.Factory.create();
     private final Connection connection = Connection.Factory.create();
@@ -71,10 +75,14 @@ final class AmqpConnection implements ProtonChannel.Owner {
     /** Null until the client has opened the connection. */
     private @Nullable ClientNames names;
 
+    /** Null until the connection has been admitted. */
+    private @Nullable ClientMonitor monitor;
+
     private boolean ended;
 
     AmqpConnection(AmqpPort port, SocketChannel socket) {
         this.port = port;
+        this.socket = socket;
         address = socket.remoteAddress();
         transport.setMaxFrameSize(AmqpLimits.LARGEST_FRAME);
         transport.setOutboundFrameSizeLimit(AmqpLimits.LARGEST_FRAME);
@@ -99,6 +107,11 @@ final class AmqpConnection implements ProtonChannel.Owner {
 
     AmqpLimits limits() {
         return port.shared().limits();
+    }
+
+    /** For its links. */
+    ClientMonitor monitor() {
+        return requireNonNull(monitor);
     }
 
     Inbound inbound() {
@@ -256,17 +269,31 @@ final class AmqpConnection implements ProtonChannel.Owner {
         }
         SignOn.User user = requireNonNull(signOn.user());
         ClientNames opened = new ClientNames(
-                UUID.randomUUID(), AmqpPort.place(address), user.login(), connection.getRemoteContainer());
+                UUID.randomUUID(),
+                AmqpPort.place(address),
+                user.login(),
+                Objects.requireNonNullElse(connection.getRemoteContainer(), ""));
         names = opened;
         if (!port.admit(this)) {
+            port.shared().monitor().connectionRefused();
             fail(Conditions.of(
                     AmqpError.RESOURCE_LIMIT_EXCEEDED,
                     "The AMQP port has its limit of %d connections. Close some, or raise the setting 'amqpMaxConnections'."
                             .formatted(limits().connections())));
             return;
         }
+        ClientMonitor shown = port.shared()
+                .monitor()
+                .connected(
+                        opened.id(),
+                        opened.address(),
+                        opened.login(),
+                        opened.containerId(),
+                        ConnectionReports.cipherOf(socket));
+        monitor = shown;
+        released.thenRun(shown::close);
         boolean sole = Addresses.has(connection.getRemoteDesiredCapabilities(), SOLE.toString());
-        worker.start(() -> new Client(port.shared(), opened, user.caller(), backlog, worker::wake));
+        worker.start(() -> new Client(port.shared(), opened, user.caller(), backlog, worker::wake, shown));
         submit(client -> {
             try {
                 if (sole) {

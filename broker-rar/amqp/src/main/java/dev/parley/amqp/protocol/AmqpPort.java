@@ -90,6 +90,7 @@ public final class AmqpPort extends ChannelInitializer<SocketChannel> {
         if (threads.loop().isShuttingDown()) {
             return;
         }
+        shared.monitor().close();
         CountDownLatch released = new CountDownLatch(1);
         threads.onLoop(() -> closeConnections(released::countDown));
         try {
@@ -118,6 +119,7 @@ public final class AmqpPort extends ChannelInitializer<SocketChannel> {
                         most);
             }
             warned = true;
+            shared.monitor().connectionRefused();
             socket.close();
             return;
         }

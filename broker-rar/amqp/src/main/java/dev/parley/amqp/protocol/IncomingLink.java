@@ -7,6 +7,7 @@ import dev.parley.amqp.client.Conditions;
 import dev.parley.amqp.client.Departure;
 import dev.parley.amqp.client.Producer;
 import dev.parley.amqp.client.Transfer;
+import dev.parley.amqp.monitor.ConnectionReports;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +71,7 @@ final class IncomingLink extends ServedLink<Receiver> {
             return;
         }
         Target target = link.getRemoteTarget() instanceof Target given ? given : new Target();
-        this.<Producer>attachWith(client -> client.attach(target), attached -> producer = attached, address -> {
+        this.<Producer>attachWith(client -> client.attach(target), this::attached, address -> {
             Target own = (Target) target.copy();
             own.setAddress(address);
             link.setTarget(own);
@@ -109,6 +110,7 @@ final class IncomingLink extends ServedLink<Receiver> {
         if (coordinates) {
             client.detachCoordinator(this, how);
         } else {
+            connection.monitor().addProducers(producer == null ? 0 : -1);
             client.detachProducer();
         }
     }
@@ -118,6 +120,11 @@ final class IncomingLink extends ServedLink<Receiver> {
         connection.inbound().addPartial(-size);
         parts.clear();
         size = 0;
+    }
+
+    private void attached(Producer end) {
+        producer = end;
+        connection.monitor().addProducers(1);
     }
 
     private boolean isAdmitted(Delivery delivery, int more) {
@@ -139,6 +146,7 @@ final class IncomingLink extends ServedLink<Receiver> {
         } else {
             return true;
         }
+        connection.monitor().sendRejected();
         discard();
         return false;
     }
@@ -158,6 +166,7 @@ final class IncomingLink extends ServedLink<Receiver> {
             if (coordinates) {
                 client.control(this, transfer);
             } else {
+                connection.monitor().sent();
                 client.send(requireNonNull(producer), transfer);
             }
         });
@@ -165,6 +174,9 @@ final class IncomingLink extends ServedLink<Receiver> {
 
     private void answer(Delivery delivery, DeliveryState outcome) {
         unanswered--;
+        if (!coordinates) {
+            ConnectionReports.answered(connection.monitor(), outcome);
+        }
         if (link.getContext() != this && link.getLocalState() == EndpointState.CLOSED) {
             return;
         }

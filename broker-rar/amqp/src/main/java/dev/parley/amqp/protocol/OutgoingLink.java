@@ -125,6 +125,7 @@ final class OutgoingLink extends ServedLink<Sender> implements Outlet {
                 unsettled.put(tag, delivery);
             }
             sent++;
+            connection.monitor().received();
             unwritten.add(new Unwritten(delivery, message.length));
             connection.writes(this);
         });

@@ -121,6 +121,7 @@ final class SignOn implements SaslListener {
     }
 
     private void refuse(String login, String why) {
+        port.shared().monitor().signOnFailed();
         checking = true;
         LOG.warn("The AMQP client at {} has failed to sign on. {}", AmqpPort.place(client), PeerText.oneLine(why));
         port.after(
@@ -129,6 +130,9 @@ final class SignOn implements SaslListener {
     }
 
     private void end(Sasl.SaslOutcome outcome) {
+        if (outcome == Sasl.SaslOutcome.PN_SASL_TEMP) {
+            port.shared().monitor().connectionRefused();
+        }
         channel.end();
         sasl.done(outcome);
     }

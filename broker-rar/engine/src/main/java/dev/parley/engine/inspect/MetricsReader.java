@@ -1,5 +1,6 @@
 package dev.parley.engine.inspect;
 
+import dev.parley.engine.monitor.ClientRegistry;
 import dev.parley.engine.node.Activity;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.RequestSources;
@@ -16,14 +17,21 @@ public final class MetricsReader {
     private final Catalogs catalogs;
     private final Activity activity;
     private final RequestSources requests;
+    private final ClientRegistry clients;
     private final InstantSource clock;
 
     public MetricsReader(
-            StoreReads reads, Catalogs catalogs, Activity activity, RequestSources requests, InstantSource clock) {
+            StoreReads reads,
+            Catalogs catalogs,
+            Activity activity,
+            RequestSources requests,
+            ClientRegistry clients,
+            InstantSource clock) {
         this.reads = reads;
         this.catalogs = catalogs;
         this.activity = activity;
         this.requests = requests;
+        this.clients = clients;
         this.clock = clock;
     }
 
@@ -36,7 +44,12 @@ public final class MetricsReader {
                 .filter(branch -> branch.isInDoubt(inDoubtAfter))
                 .count();
         return builder.build(
-                activity, clock.millis(), (int) inDoubt, requests.waiting(), reads.read(StoreTransaction::diskSpace));
+                activity,
+                clock.millis(),
+                (int) inDoubt,
+                requests.waiting(),
+                reads.read(StoreTransaction::diskSpace),
+                clients.figures());
     }
 
     /** Whether messages have arrived or been received on this node since the last call. */

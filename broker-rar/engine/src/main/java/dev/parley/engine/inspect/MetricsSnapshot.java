@@ -5,6 +5,7 @@ import dev.parley.engine.admission.QuotaUse;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.model.DiskSpace;
 import dev.parley.engine.model.Removal;
+import dev.parley.engine.monitor.ClientFigures;
 import dev.parley.engine.node.Activity;
 import dev.parley.engine.sql.WaitingRequests;
 import java.time.Duration;
@@ -24,6 +25,7 @@ import java.util.Optional;
  * @param branchesInDoubt the prepared branches whose process has gone, or whose outcome is overdue
  * @param requests what waits to become messages, by the name of its source, in order
  * @param disk empty if the store cannot see its disk
+ * @param clients those of this node; empty while its AMQP port is off
  */
 public record MetricsSnapshot(
         Instant takenAt,
@@ -34,7 +36,8 @@ public record MetricsSnapshot(
         Activity.LockWaits lockWaits,
         int branchesInDoubt,
         Map<String, WaitingRequests> requests,
-        Optional<DiskSpace> disk) {
+        Optional<DiskSpace> disk,
+        Optional<ClientFigures> clients) {
 
     /** Messages that wait. If there are none, the age is zero. */
     public record Backlog(long depth, Duration oldestAge, QuotaUse use) {}

@@ -12,6 +12,7 @@ import dev.parley.engine.model.DiskSpace;
 import dev.parley.engine.model.MessageBox;
 import dev.parley.engine.model.Removal;
 import dev.parley.engine.model.Volume;
+import dev.parley.engine.monitor.ClientFigures;
 import dev.parley.engine.node.Activity;
 import dev.parley.engine.sql.WaitingRequests;
 import dev.parley.engine.store.StoreStatistics;
@@ -74,7 +75,8 @@ final class SnapshotBuilder {
             long now,
             int branchesInDoubt,
             Map<String, WaitingRequests> requests,
-            Optional<DiskSpace> disk) {
+            Optional<DiskSpace> disk,
+            Optional<ClientFigures> clients) {
         return new MetricsSnapshot(
                 Instant.ofEpochMilli(now),
                 queueFigures(activity, now),
@@ -87,7 +89,8 @@ final class SnapshotBuilder {
                 activity.lockWaits(),
                 branchesInDoubt,
                 requests,
-                disk);
+                disk,
+                clients);
     }
 
     private static Map<Removal, Long> removals(StoreStatistics statistics) {

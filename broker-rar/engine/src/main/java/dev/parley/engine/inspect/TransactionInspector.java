@@ -39,6 +39,8 @@ public final class TransactionInspector {
 
     /** The oldest transaction that keeps the store from reclaiming space. */
     public Optional<OpenWork.Snapshot> oldestSnapshot() {
-        return reads.openWork().oldestSnapshot();
+        return reads.openWork()
+                .oldestSnapshot()
+                .map(oldest -> new OpenWork.Snapshot(locks.named(oldest.runner()), oldest.age()));
     }
 }

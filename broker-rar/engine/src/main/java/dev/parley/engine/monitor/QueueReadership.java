@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -32,6 +33,7 @@ public final class QueueReadership {
     private final Catalogs catalogs;
     private final InstantSource clock;
     private final QueueMonitors monitors;
+    private final ClientRegistry clients;
     private final UUID node;
     private final Map<Integer, Long> published = new HashMap<>();
 
@@ -41,18 +43,26 @@ public final class QueueReadership {
     private long checkedVersion;
 
     public QueueReadership(
-            Store store, StoreReads reads, Catalogs catalogs, InstantSource clock, QueueMonitors monitors, UUID node) {
+            Store store,
+            StoreReads reads,
+            Catalogs catalogs,
+            InstantSource clock,
+            QueueMonitors monitors,
+            ClientRegistry clients,
+            UUID node) {
         this.store = store;
         this.reads = reads;
         this.catalogs = catalogs;
         this.clock = clock;
         this.monitors = monitors;
+        this.clients = clients;
         this.node = node;
     }
 
     /** The times in epoch milliseconds, by queue id. A time from another node may be too late, but not too early. */
     public Map<Integer, Long> lastRead() {
         Map<Integer, Long> times = new HashMap<>(monitors.lastRead(catalogs.current()));
+        times.putAll(readByClients());
         if (store.servesSeveralNodes()) {
             others().forEach(other -> times.merge(other.queue(), other.readAt() + LAG_MILLIS, Math::max));
         }
@@ -63,6 +73,7 @@ public final class QueueReadership {
     public boolean isServed(int queue) {
         long since = clock.millis() - LAG_MILLIS;
         return monitors.isServed(queue, since)
+                || clients.queuesRead().contains(queue)
                 || (store.servesSeveralNodes()
                         && others().anyMatch(other -> other.queue() == queue && other.readAt() > since));
     }
@@ -73,6 +84,7 @@ public final class QueueReadership {
             return;
         }
         unpublished.putAll(monitors.takeRecentReads(catalog));
+        unpublished.putAll(readByClients());
         List<Integer> dropped = catalog.version() == checkedVersion
                 ? List.of()
                 : published.keySet().stream()
@@ -84,6 +96,12 @@ public final class QueueReadership {
         }
         unpublished = new HashMap<>();
         checkedVersion = catalog.version();
+    }
+
+    /** A remote consumer counts for as long as it is attached, since it does not ask the store while it has no credit. */
+    private Map<Integer, Long> readByClients() {
+        long now = clock.millis();
+        return clients.queuesRead().stream().collect(Collectors.toMap(queue -> queue, queue -> now));
     }
 
     private boolean isDue(Map.Entry<Integer, Long> read) {

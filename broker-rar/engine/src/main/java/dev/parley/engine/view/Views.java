@@ -4,6 +4,7 @@ import dev.parley.admin.ActivatedTask;
 import dev.parley.admin.BranchInfo;
 import dev.parley.admin.BrokerViews;
 import dev.parley.admin.CatalogInfo;
+import dev.parley.admin.ClientInfo;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.DialogQuery;
 import dev.parley.admin.EndpointInfo;
@@ -29,6 +30,7 @@ import dev.parley.engine.failure.MessageLookup;
 import dev.parley.engine.message.StoredContent;
 import dev.parley.engine.model.Content;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.monitor.ClientRegistry;
 import dev.parley.engine.monitor.QueueMonitors;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.StoreReads;
@@ -58,6 +60,7 @@ public record Views(
         Catalogs catalogs,
         InstantSource clock,
         QueueMonitors monitors,
+        ClientRegistry clientRegistry,
         Locks locks,
         HeuristicOutcomes heuristics,
         Supplier<Optional<RemoteMessaging>> remote)
@@ -202,6 +205,11 @@ public record Views(
     @Override
     public List<ConnectionInfo> connections() {
         return remote.get().map(RemoteMessaging::connections).orElse(List.of());
+    }
+
+    @Override
+    public List<ClientInfo> clients() {
+        return clientRegistry.rows();
     }
 
     @Override

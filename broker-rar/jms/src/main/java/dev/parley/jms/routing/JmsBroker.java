@@ -2,6 +2,7 @@ package dev.parley.jms.routing;
 
 import dev.parley.engine.Engine;
 import dev.parley.engine.model.Handles;
+import dev.parley.engine.monitor.ClientRegistry;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.security.Caller;
@@ -126,6 +127,10 @@ public final class JmsBroker {
 
     public Tracing tracing() {
         return transactions().tracing();
+    }
+
+    public ClientRegistry clients() {
+        return engine.clients();
     }
 
     public Signals signals() {

@@ -1,6 +1,7 @@
 package dev.parley.tsql.views;
 
 import dev.parley.admin.BrokerViews;
+import dev.parley.admin.ClientInfo;
 import dev.parley.admin.ConnectionInfo;
 import dev.parley.admin.ForwardedMessage;
 import dev.parley.engine.link.Link;
@@ -9,13 +10,14 @@ import dev.parley.tsql.value.Value;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The views of this node's connections to other brokers, and of what it forwards. */
+/** The views of this node's connections to other brokers and to clients, and of what it forwards. */
 record NetworkViews(BrokerViews views) {
     @Nullable
     Table find(String name) {
         return switch (name) {
             case "sys.dm_broker_connections" -> connections();
             case "sys.dm_broker_forwarded_messages" -> forwardedMessages();
+            case "parley.client_connections" -> clients();
             default -> null;
         };
     }
@@ -52,6 +54,27 @@ record NetworkViews(BrokerViews views) {
                 .column("peer_address", ConnectionInfo::address)
                 .column("failure", ConnectionInfo::failure)
                 .reading(needs -> views.connections().stream());
+    }
+
+    private Table clients() {
+        return new ViewBuilder<ClientInfo>()
+                .column("connection_id", ClientInfo::id)
+                .column("peer_address", ClientInfo::address)
+                .column("login_name", ClientInfo::login)
+                .column("container_id", row -> Value.exact(row.containerId()))
+                .column("connect_time", ClientInfo::connectedAt)
+                .column("encryption_algorithm_desc", row -> row.cipher().orElse("NONE"))
+                .column("messages_sent", ClientInfo::messagesSent)
+                .column("messages_received", ClientInfo::messagesReceived)
+                .column("producers", ClientInfo::producers)
+                .column("consumers", row -> row.consumers().size())
+                .column(
+                        "unsettled_messages",
+                        row -> row.consumers().stream()
+                                .mapToInt(ClientInfo.Consumer::unsettled)
+                                .sum())
+                .column("open_transactions", ClientInfo::openTransactions)
+                .reading(needs -> views.clients().stream());
     }
 
     private Table forwardedMessages() {
