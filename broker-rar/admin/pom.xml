@@ -59,6 +59,16 @@
       <artifactId>parley-test-brokers</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.parley</groupId>
+      <artifactId>parley-amqp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.qpid</groupId>
+      <artifactId>qpid-jms-client</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -6,6 +6,7 @@ import dev.parley.BrokerException;
 import dev.parley.admin.FailedMessage;
 import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.inspect.NodeInspector;
+import dev.parley.engine.monitor.ClientFigures;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -158,6 +159,11 @@ final class BrokerBean implements BrokerMXBean {
     @Override
     public int getBranchesInDoubt() {
         return recent().branchesInDoubt();
+    }
+
+    @Override
+    public @Nullable ClientFigures getAmqp() {
+        return recent().clients().orElse(null);
     }
 
     private static Map<String, Long> byName(Map<? extends Enum<?>, Long> counts) {

@@ -1,8 +1,10 @@
 package dev.parley.admin.metrics;
 
 import dev.parley.engine.inspect.MetricsSnapshot;
+import dev.parley.engine.monitor.ClientFigures;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link MetricsSnapshot} and a {@link Health} in JMX's open types, which a client reads with none of Parley's classes. */
 public interface BrokerMXBean {
@@ -54,4 +56,8 @@ public interface BrokerMXBean {
     int getLockWaiters();
 
     int getBranchesInDoubt();
+
+    /** Null while the AMQP port is off. */
+    @Nullable
+    ClientFigures getAmqp();
 }

@@ -2,6 +2,7 @@ package dev.parley.admin.metrics;
 
 import dev.parley.engine.admission.QuotaUse;
 import dev.parley.engine.inspect.MetricsSnapshot;
+import dev.parley.engine.monitor.ClientFigures;
 import dev.parley.engine.sql.WaitingRequests;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ final class Samples {
         samples.addBroker(snapshot);
         snapshot.requests().forEach(samples::addRequests);
         samples.addNode(snapshot);
+        snapshot.clients().ifPresent(clients -> samples.addClients(clients, snapshot.queues()));
         samples.addFailed(failed);
         return List.copyOf(samples.all);
     }
@@ -142,6 +144,30 @@ final class Samples {
                 "Transactions that wait for a group now",
                 NO_LABELS,
                 snapshot.lockWaits().waiting());
+    }
+
+    /** A queue with no consumer gets a zero, so that an alert can tell it from a node that is down. */
+    private void addClients(ClientFigures clients, List<MetricsSnapshot.QueueFigures> queues) {
+        gauge("amqp_connections", "AMQP clients that are connected", NO_LABELS, clients.connections());
+        gauge("amqp_consumers", "Links on which AMQP clients receive", NO_LABELS, clients.consumers());
+        queues.forEach(queue -> gauge(
+                "amqp_queue_consumers",
+                "AMQP consumers that take from the queue",
+                Map.of("queue", queue.name()),
+                clients.consumersByQueue().getOrDefault(queue.name(), 0L)));
+        gauge("amqp_unsettled_messages", "Delivered messages with no outcome yet", NO_LABELS, clients.unsettled());
+        gauge(
+                "amqp_waiting_consumers",
+                "Consumers that wait for a store connection",
+                NO_LABELS,
+                clients.waitingConsumers());
+        counter("amqp_failed_sign_ons", "Sign-ons that have failed", NO_LABELS, clients.failedSignOns());
+        counter(
+                "amqp_refused_connections",
+                "Connections that the port could not take",
+                NO_LABELS,
+                clients.refusedConnections());
+        counter("amqp_rejected_sends", "Messages from clients that were rejected", NO_LABELS, clients.rejectedSends());
     }
 
     private void gauge(String name, String help, Map<String, String> labels, Number value) {

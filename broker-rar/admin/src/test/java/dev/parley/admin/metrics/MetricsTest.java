@@ -140,6 +140,7 @@ class MetricsTest extends MetricsFixture {
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         ObjectName name = new ObjectName("dev.parley:type=Broker,id=" + broker.id());
         ObjectName all = new ObjectName(name + ",*");
+        showEveryMetric();
         send("Server", "a", "b");
 
         try (AutoCloseable first = metrics.start(threads);
@@ -262,5 +263,6 @@ class MetricsTest extends MetricsFixture {
         execute(
                 "ALTER QUEUE Orders WITH MAX_BYTES = 1 MB; ALTER DATABASE CURRENT SET TRANSMISSION_QUEUE (MAX_MESSAGES = 5)");
         broker.engine().requestSources().add("shop", () -> WaitingRequests.NONE);
+        broker.engine().clients().open(() -> 0);
     }
 }

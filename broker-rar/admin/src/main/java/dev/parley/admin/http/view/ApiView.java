@@ -6,13 +6,19 @@ import dev.parley.admin.http.exchange.Request;
 import dev.parley.admin.http.exchange.RequestArguments;
 import dev.parley.admin.http.exchange.Response;
 import dev.parley.admin.http.exchange.Role;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that the API gives, as JSON or CSV. */
@@ -55,6 +61,23 @@ record ApiView<T>(ApiTable<T> table, Set<String> arguments, BiFunction<RequestAr
                                     further.rows().isEmpty() && further.next().isEmpty())
                             .isPresent();
             return isLast ? Rows.whole(page.rows()) : page;
+        });
+    }
+
+    /** Pages through rows that are in memory, in the order of their keys. A key is unique, and never changes. */
+    static <T> ApiView<T> keyed(
+            ApiTable<T> table,
+            Set<String> filters,
+            Function<T, String> key,
+            Function<RequestArguments, Stream<T>> rows) {
+        return new ApiView<>(table, plus(filters, "size", "after"), (arguments, role) -> {
+            int size = arguments.values().number("size", USUAL_PAGE, 1, LARGEST_PAGE);
+            NavigableMap<String, T> all = new TreeMap<>();
+            rows.apply(arguments).forEach(row -> all.put(key.apply(row), row));
+            Collection<T> rest =
+                    all.tailMap(arguments.text("after").orElse(""), false).values();
+            List<T> page = rest.stream().limit(size).toList();
+            return rest.size() > size ? new Rows<>(page, Optional.of(key.apply(page.get(size - 1)))) : Rows.whole(page);
         });
     }
 

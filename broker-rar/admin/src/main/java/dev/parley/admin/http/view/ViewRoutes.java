@@ -8,6 +8,7 @@ import dev.parley.admin.metrics.Metrics;
 import dev.parley.engine.inspect.BrokerInspector;
 import dev.parley.engine.inspect.MetricsSnapshot;
 import dev.parley.engine.model.DiskSpace;
+import dev.parley.engine.monitor.ClientFigures;
 import dev.parley.engine.view.Subscriptions;
 import dev.parley.engine.view.Views;
 import java.util.HashMap;
@@ -38,6 +39,7 @@ public final class ViewRoutes {
                         CatalogApiViews.of(views),
                         DialogApiViews.of(views),
                         WorkApiViews.of(views),
+                        ClientApiViews.of(views),
                         HealthApiViews.of(broker, metrics),
                         TopicApiViews.of(new Subscriptions(views)),
                         failures.views())
@@ -69,6 +71,9 @@ public final class ViewRoutes {
                 "transmissionQuotaUsed",
                 ApiTable.plain(figures.transmission().use().share()));
         fields.put("diskFreeBytes", figures.disk().map(DiskSpace::free).orElse(null));
+        fields.put(
+                "amqpConsumers",
+                figures.clients().map(ClientFigures::consumersByQueue).orElse(null));
         if (role == Role.ADMIN) {
             fields.put("traceUrl", traceUrl.orElse(null));
         }

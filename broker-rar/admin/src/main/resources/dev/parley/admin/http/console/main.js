@@ -1,4 +1,5 @@
 import {get, session} from './api.js';
+import {clientsPage} from './clients.js';
 import {dialogsPage, groupPage, searchPage} from './dialogs.js';
 import {empty, fill, html} from './dom.js';
 import {failurePage, failuresPage} from './failures.js';
@@ -22,6 +23,7 @@ const PAGES = new Map([
   ['search', [searchPage, 'dialogs']],
   ['group', [groupPage, 'dialogs']],
   ['readers', [readersPage, 'readers']],
+  ['clients', [clientsPage, 'clients']],
   ['transmission', [transmissionPage, 'transmission']],
   ['catalog', [catalogPage, 'catalog']],
 ]);

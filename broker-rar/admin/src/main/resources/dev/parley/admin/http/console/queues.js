@@ -1,6 +1,7 @@
 import {get, rows} from './api.js';
 import {moveButton, purgeButton} from './bulk.js';
 import {chart, sparkline} from './chart.js';
+import {queueConsumers} from './clients.js';
 import {card, empty, heading, html, quiet} from './dom.js';
 import {findingsSummary} from './findings.js';
 import {badge, compact, counted, duration, number, percent, queueName, size, timeUnit} from './format.js';
@@ -33,7 +34,8 @@ const REQUEST_COLUMNS = [
 
 async function readQueues() {
   const [broker, load, readers] = await Promise.all([get('broker'), rows('load'), rows('readers')]);
-  return {broker, queues: load.map(row => ({...row, readers: readers.filter(reader => reader.queue === row.queue).length}))};
+  const readersOf = queue => readers.filter(reader => reader.queue === queue).length + (broker.amqpConsumers?.[queue] ?? 0);
+  return {broker, queues: load.map(row => ({...row, readers: readersOf(row.queue)}))};
 }
 
 export const queuesPage = () => [
@@ -86,5 +88,6 @@ export const queuePage = ({name = ''}) => [
     quiet(`Poison rule: ${poisonRule(queue)}.`),
     samples.length > 0 && html('div', {class: 'thirds'}, charts(samples)),
   ], {class: 'stack'}),
+  queueConsumers(name),
   viewCard('Messages', 'messages', {none: 'The queue is empty.', filters: {queue: name}, columns: MESSAGE_COLUMNS}),
 ];

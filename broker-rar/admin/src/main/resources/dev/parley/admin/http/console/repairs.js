@@ -46,7 +46,7 @@ export const skippedColumns = () => ['conversation', 'service', 'type', 'sequenc
 export const holderColumns = () => ['holder', 'since',
   {field: 'groups', cell: row => row.groups.slice(0, 5).map(id => html('div', {}, idLink(id)))}, 'waiters',
   actions(({groups: [group]}) => group && repairButton('Roll back', 'unlock', {group},
-    `Whichever transaction holds group ${group} now is rolled back, and its listener is interrupted.`))];
+    `Whichever transaction holds group ${group} now is rolled back, and its listener is interrupted or its AMQP consumer closed.`))];
 
 const RISK = 'If the transaction\'s other resources end the other way, they and the broker will disagree.';
 

@@ -6,7 +6,7 @@ import {live} from './live.js';
 const PAGE = 25;
 const CSV_ROWS = 10_000;
 /** The fields that tell a row from the others, and that stay while its figures change. */
-const KEYS = ['id', 'handle', 'sequence', 'group', 'branch', 'holder', 'name', 'queue', 'causeId', 'topic', 'subscription'];
+const KEYS = ['id', 'client', 'handle', 'sequence', 'group', 'branch', 'holder', 'name', 'queue', 'causeId', 'topic', 'subscription'];
 const BY_FIELD = {
   handle: idLink, group: idLink, conversation: idLink, queue: queueLink, state: badge, status: badge, validation: words,
   since: time, at: time, place: badge, reason: text => /^[A-Z_]+$/.test(text) ? words(text) : text,
