@@ -32,9 +32,14 @@ abstract class ApiTest {
         return TestStore.KIND != TestStore.Kind.SQLITE;
     }
 
+    Map<String, String> moreSettings() {
+        return Map.of();
+    }
+
     @BeforeEach
     void serve() {
         Map<String, String> settings = new HashMap<>(Map.of("traceUrl", "http://localhost:16686/trace/{traceId}"));
+        settings.putAll(moreSettings());
         if (isOnPostgres()) {
             schema = ReusedSchemas.take();
             settings.putAll(

@@ -1,0 +1,8 @@
+package dev.parley.admin.http;
+
+class PostgresClientFindingsTest extends ClientFindingsTest {
+    @Override
+    boolean isOnPostgres() {
+        return true;
+    }
+}
