@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +89,7 @@ public final class Locks {
     }
 
     private List<Own> own() {
-        Map<GroupHolders.Holder, Set<UUID>> groups = new IdentityHashMap<>();
+        Map<GroupHolders.Holder, Set<UUID>> groups = new HashMap<>();
         holders.all()
                 .forEach((group, holder) -> groups.computeIfAbsent(holder, first -> new LinkedHashSet<>())
                         .add(group));
