@@ -4,6 +4,7 @@ import dev.parley.amqp.limit.AmqpLimits;
 import dev.parley.amqp.limit.ByteBudget;
 import dev.parley.amqp.message.OutgoingMessages;
 import dev.parley.amqp.message.SectionCodec;
+import dev.parley.engine.monitor.ClientMonitor;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.jms.routing.JmsBroker;
@@ -26,7 +27,8 @@ record ClientContext(
         SectionCodec codec,
         AmqpLimits limits,
         ByteBudget.Account backlog,
-        Runnable wake) {
+        Runnable wake,
+        ClientMonitor monitor) {
     byte[] encode(MessageSource.Taken message) throws JMSException {
         return OutgoingMessages.encode(message, codec, broker.currentTimeMillis());
     }
