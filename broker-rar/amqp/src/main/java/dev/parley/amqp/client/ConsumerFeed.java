@@ -2,6 +2,7 @@ package dev.parley.amqp.client;
 
 import dev.parley.amqp.limit.ReceiverSlots;
 import dev.parley.engine.model.Span;
+import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.transaction.Prefetch;
 import dev.parley.jms.routing.MessageSource;
 import jakarta.jms.JMSException;
@@ -103,8 +104,13 @@ final class ConsumerFeed extends Feed {
             commitOutcomes();
         } finally {
             taker.close();
-            taker.rest();
+            rest();
         }
+    }
+
+    @Override
+    int unsettled() {
+        return deliveries.unsettled();
     }
 
     /** Commits the outcomes so far, unless an AMQP transaction is to. */
@@ -153,12 +159,24 @@ final class ConsumerFeed extends Feed {
 
     private void endTransaction() {
         enlisted = false;
-        acceptedMeanwhile.forEach(this::accept);
-        acceptedMeanwhile.clear();
-        if (prefetch.hasOutcomes() && (closed || !toSettle.isEmpty())) {
-            prefetch.commit();
+        try {
+            acceptedMeanwhile.forEach(this::accept);
+            acceptedMeanwhile.clear();
+            if (prefetch.hasOutcomes() && (closed || !toSettle.isEmpty())) {
+                prefetch.commit();
+            }
+            endBatch();
+        } finally {
+            rest();
         }
-        endBatch();
+    }
+
+    /** A closed consumer must keep no lock and no slot, whatever has failed. */
+    private void rest() {
+        if (closed && !enlisted) {
+            prefetch.drop(RollbackCause.excused("The AMQP link is closed."));
+        }
+        taker.rest();
     }
 
     private void endBatch() {

@@ -1,10 +1,9 @@
 package dev.parley.amqp.client;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.parley.amqp.limit.ReceiverSlots;
 import dev.parley.amqp.message.Addresses;
 import dev.parley.amqp.message.OutgoingMessages;
+import dev.parley.amqp.monitor.ConsumerSubjects;
 import dev.parley.engine.mailbox.Mailbox;
 import dev.parley.engine.request.NewDialog;
 import dev.parley.engine.selector.Selector;
@@ -62,7 +61,8 @@ final class Nodes {
             Iterable<MessageSource.Taken> waiting =
                     context.routing().sources().browse(address, terms.selector(), OutgoingMessages.RECEIVING);
             return new Attachment<>(
-                    new BrowserFeed(context, request, outlet, waiting.iterator()),
+                    new BrowserFeed(context, request, outlet, waiting.iterator())
+                            .shownAs(ConsumerSubjects.ofBrowser(address, terms.selector())),
                     addressOf(source, destination),
                     how -> delete(source, destination));
         }
@@ -107,7 +107,9 @@ final class Nodes {
         }
         MessageSource messages = context.routing().sources().open(address, selector, subscription);
         temporaries.consumerOpened(address);
-        return new Attachment<>(new ConsumerFeed(context, request, outlet, messages, slots), address.name(), how -> {
+        Feed feed = new ConsumerFeed(context, request, outlet, messages, slots)
+                .shownAs(ConsumerSubjects.ofConsumer(messages, selector, subscription));
+        return new Attachment<>(feed, address.name(), how -> {
             temporaries.consumerClosed(address);
             if (how == Departure.CLOSED && address.isTopic() && subscription.durable()) {
                 Subscription.unsubscribe(
@@ -130,23 +132,22 @@ final class Nodes {
     }
 
     private Destination beginDialog(String address) throws JMSException {
-        NewDialog dialog = context.routing()
-                .sends()
-                .check(DestinationAddress.ofQueue(requireOpening(address)))
-                .opening();
-        UUID handle = context.broker()
-                .transactions()
-                .runAlone(context.asUser(statements ->
-                        statements.beginDialog(requireNonNull(dialog)).handle()));
-        return context.broker().destinations().queue(DestinationAddress.DIALOG_PREFIX + handle);
-    }
-
-    private static String requireOpening(String address) throws InvalidDestinationException {
-        if (DestinationAddress.ofQueue(address).opening() == null) {
+        DestinationAddress opening = DestinationAddress.ofQueue(address);
+        NewDialog dialog = opening.opening();
+        if (dialog == null) {
             throw new InvalidDestinationException(
                     "'" + address + "' opens no dialog. Give <service>?from=<service>&contract=<contract>.");
         }
-        return address;
+        context.routing().sends().check(opening);
+        UUID handle = context.broker()
+                .transactions()
+                .runAlone(context.asUser(
+                        statements -> statements.beginDialog(dialog).handle()));
+        return context.broker()
+                .destinations()
+                .queue(DestinationAddress.DIALOG_PREFIX
+                        + handle
+                        + (opening.systemMessages() ? "?systemMessages=true" : ""));
     }
 
     private static String addressOf(Terminus terminus, Destination destination) throws JMSException {

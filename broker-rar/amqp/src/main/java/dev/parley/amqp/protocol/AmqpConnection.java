@@ -11,8 +11,10 @@ import dev.parley.amqp.client.Departure;
 import dev.parley.amqp.limit.AmqpLimits;
 import dev.parley.amqp.limit.ByteBudget;
 import dev.parley.amqp.message.Addresses;
+import dev.parley.amqp.monitor.ConnectionReports;
 import dev.parley.engine.link.PeerText;
 import dev.parley.engine.model.FailureText;
+import dev.parley.engine.monitor.ClientMonitor;
 import dev.parley.jms.support.JmsErrors;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.DecoderException;
@@ -23,6 +25,8 @@ import java.net.InetSocketAddress;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -55,6 +59,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
     private static final int LARGEST_SASL_FRAME = 4 << 10;
 
     private final AmqpPort port;
+    private final SocketChannel socket;
     private final InetSocketAddress address;
     private final Transport transport = Transport.Factory.create();
     private final Connection connection = Connection.Factory.create();
@@ -71,10 +76,14 @@ final class AmqpConnection implements ProtonChannel.Owner {
     /** Null until the client has opened the connection. */
     private @Nullable ClientNames names;
 
+    /** Null until the connection has been admitted. */
+    private @Nullable ClientMonitor monitor;
+
     private boolean ended;
 
     AmqpConnection(AmqpPort port, SocketChannel socket) {
         this.port = port;
+        this.socket = socket;
         address = socket.remoteAddress();
         transport.setMaxFrameSize(AmqpLimits.LARGEST_FRAME);
         transport.setOutboundFrameSizeLimit(AmqpLimits.LARGEST_FRAME);
@@ -93,12 +102,19 @@ final class AmqpConnection implements ProtonChannel.Owner {
         socket.pipeline().addLast(channel);
         Future<?> deadline = socket.eventLoop()
                 .schedule(
-                        () -> execute(this::requireOpened), AmqpLimits.SIGN_ON_TIME.toMillis(), TimeUnit.MILLISECONDS);
+                        () -> execute(this::requireSignedOn),
+                        AmqpLimits.SIGN_ON_TIME.toMillis(),
+                        TimeUnit.MILLISECONDS);
         socket.closeFuture().addListener(closed -> deadline.cancel(false));
     }
 
     AmqpLimits limits() {
         return port.shared().limits();
+    }
+
+    /** For its links. */
+    ClientMonitor monitor() {
+        return requireNonNull(monitor);
     }
 
     Inbound inbound() {
@@ -157,7 +173,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
             connection.setCondition(why);
             connection.close();
         }
-        release(how, () -> {});
+        release(how, refusal -> {});
     }
 
     /** Bytes go singly until the sign-on, since Proton would take what follows a password for a part of that exchange. */
@@ -192,7 +208,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
                     ConnectionError.FRAMING_ERROR,
                     "TLS failed. Check that the client uses amqps, and trusts the certificate in 'amqpKeyStore'."));
         } else if (fault instanceof IOException) {
-            release(Departure.LOST, () -> {});
+            release(Departure.LOST, refusal -> {});
         } else if (signOn.user() == null) {
             fail(
                     Conditions.of(
@@ -217,7 +233,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
 
     @Override
     public void disconnected() {
-        release(Departure.LOST, () -> {});
+        release(Departure.LOST, refusal -> {});
         endpoints.close();
         released.thenRun(() -> execute(() -> {
             inbound.close();
@@ -237,7 +253,8 @@ final class AmqpConnection implements ProtonChannel.Owner {
             case CONNECTION_REMOTE_CLOSE ->
                 release(
                         Endpoints.departure(connection, Departure.DETACHED),
-                        () -> execute(() -> {
+                        refusal -> execute(() -> {
+                            refusal.ifPresent(connection::setCondition);
                             connection.close();
                             channel.end();
                         }));
@@ -256,17 +273,31 @@ final class AmqpConnection implements ProtonChannel.Owner {
         }
         SignOn.User user = requireNonNull(signOn.user());
         ClientNames opened = new ClientNames(
-                UUID.randomUUID(), AmqpPort.place(address), user.login(), connection.getRemoteContainer());
+                UUID.randomUUID(),
+                AmqpPort.place(address),
+                user.login(),
+                Objects.requireNonNullElse(connection.getRemoteContainer(), ""));
         names = opened;
         if (!port.admit(this)) {
+            port.shared().monitor().connectionRefused();
             fail(Conditions.of(
                     AmqpError.RESOURCE_LIMIT_EXCEEDED,
                     "The AMQP port has its limit of %d connections. Close some, or raise the setting 'amqpMaxConnections'."
                             .formatted(limits().connections())));
             return;
         }
+        ClientMonitor shown = port.shared()
+                .monitor()
+                .connected(
+                        opened.id(),
+                        opened.address(),
+                        opened.login(),
+                        opened.containerId(),
+                        ConnectionReports.cipherOf(socket));
+        monitor = shown;
+        released.thenRun(shown::close);
         boolean sole = Addresses.has(connection.getRemoteDesiredCapabilities(), SOLE.toString());
-        worker.start(() -> new Client(port.shared(), opened, user.caller(), backlog, worker::wake));
+        worker.start(() -> new Client(port.shared(), opened, user.caller(), backlog, worker::wake, shown));
         submit(client -> {
             try {
                 if (sole) {
@@ -290,11 +321,12 @@ final class AmqpConnection implements ProtonChannel.Owner {
         }
     }
 
-    private void requireOpened() {
-        if (names == null) {
+    /** The open has no deadline. Qpid JMS sends it only when the application first uses the connection. */
+    private void requireSignedOn() {
+        if (signOn.user() == null) {
             fail(Conditions.of(
                     AmqpError.RESOURCE_LIMIT_EXCEEDED,
-                    "It has not signed on and opened within " + AmqpLimits.SIGN_ON_TIME.toSeconds() + " seconds."));
+                    "It has not signed on within " + AmqpLimits.SIGN_ON_TIME.toSeconds() + " seconds."));
         }
     }
 
@@ -316,12 +348,12 @@ final class AmqpConnection implements ProtonChannel.Owner {
         }
     }
 
-    private void release(Departure how, Runnable then) {
+    private void release(Departure how, Consumer<Optional<ErrorCondition>> then) {
         if (!ended) {
             ended = true;
-            worker.stop(how, () -> {
+            worker.stop(how, refusal -> {
                 released.complete(true);
-                then.run();
+                then.accept(refusal);
             });
         }
     }

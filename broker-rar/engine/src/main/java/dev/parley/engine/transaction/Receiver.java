@@ -11,6 +11,7 @@ import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.dialog.BrokerErrors;
 import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
+import dev.parley.engine.dialog.HeldPlainMessage;
 import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.error.ErrorNumber;
 import dev.parley.engine.message.DialogFacts;
@@ -169,14 +170,16 @@ final class Receiver {
                 .forEach(this::accept);
     }
 
-    /** Locks a message that an earlier transaction had acquired. Returns false if it is no longer its dialog's next. */
-    boolean acquireAgain(Acquired earlier) {
-        Span span = earlier.span();
-        Optional<HeldDialog> dialog = unit.find(span.handle())
-                .filter(held -> held.deliverable(unit.store().messages(span, Budget.ofSmallBodies(1))).stream()
-                        .anyMatch(message -> message.sequence() == span.first()));
-        dialog.ifPresent(held -> tracker.acquireAgain(earlier, held));
-        return dialog.isPresent();
+    /** Locks messages that an earlier transaction had acquired, and returns those that are still their dialogs' next. */
+    List<Acquired> acquireAgain(List<Acquired> earlier) {
+        List<Acquired> found = new ArrayList<>();
+        for (Acquired message : earlier) {
+            unit.find(message.span().handle())
+                    .filter(dialog -> isNext(dialog, message.span()))
+                    .ifPresent(dialog -> found.add(message.in(dialog)));
+        }
+        tracker.acquireAgain(found);
+        return found;
     }
 
     Optional<Received> take(ReceiveSource source) {
@@ -337,6 +340,14 @@ final class Receiver {
                     DialogFacts.of(dialog.terms(), catalog), dialog.group(), candidate.message(), deliveries));
         }
         return received;
+    }
+
+    /** A plain message need not be read, as it has no dialog that could be there without it. */
+    private boolean isNext(HeldDialog dialog, Span span) {
+        return dialog instanceof HeldPlainMessage
+                ? !dialog.isEnded()
+                : dialog.deliverable(unit.store().messages(span, Budget.ofSmallBodies(1))).stream()
+                        .anyMatch(message -> message.sequence() == span.first());
     }
 
     private void received(Candidate candidate) {
