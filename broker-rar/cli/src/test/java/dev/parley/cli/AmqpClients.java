@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
@@ -33,7 +34,7 @@ final class AmqpClients implements AutoCloseable {
     /** No client connects during a fault, so each fault ends exactly the connections that are older. */
     private final ReadWriteLock connecting = new ReentrantReadWriteLock(true);
 
-    private volatile int faults;
+    private final AtomicInteger faults = new AtomicInteger();
 
     AmqpClients(int port) {
         factory = new JmsConnectionFactory("app", "app", "amqp://127.0.0.1:" + port + "?jms.prefetchPolicy.all=10");
@@ -51,7 +52,7 @@ final class AmqpClients implements AutoCloseable {
     void suffer(Fault fault) throws IOException {
         connecting.writeLock().lock();
         try {
-            faults = faults + 1;
+            faults.incrementAndGet();
             fault.cause();
         } finally {
             connecting.writeLock().unlock();
@@ -71,8 +72,8 @@ final class AmqpClients implements AutoCloseable {
 
     private void connectAndRun(Client client) {
         connecting.readLock().lock();
-        int before = faults;
-        BooleanSupplier intact = () -> faults == before && !threads.isShutdown();
+        int before = faults.get();
+        BooleanSupplier intact = () -> faults.get() == before && !threads.isShutdown();
         try (Connection connection = connectAndUnlock()) {
             client.run(connection, intact);
         } catch (JMSException | InterruptedException | RuntimeException e) {

@@ -29,7 +29,8 @@ public abstract class AmqpClients {
     /** The start of the names of the port's I/O threads. */
     protected static final String IO_THREAD = "parley-amqp";
 
-    private static final String LOGIN =
+    /** Makes a login that may do everything. */
+    public static final String LOGIN =
             "CREATE LOGIN app WITH PASSWORD = 'app'; CREATE USER app FOR LOGIN app; GRANT CONTROL TO app;";
 
     protected final WildFly server;
@@ -86,7 +87,6 @@ public abstract class AmqpClients {
         guide.assertPythonClientIsGreeted(false);
     }
 
-    /** With a login that may do everything. */
     protected JMSContext connect(int mode) {
         return new JmsConnectionFactory("app", "app", "amqp://127.0.0.1:" + guide.port()).createContext(mode);
     }

@@ -3,6 +3,8 @@ package dev.parley.it.crash;
 import static dev.parley.it.crash.CrashServer.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.parley.it.adapter.Archives;
+import dev.parley.it.amqp.AmqpClients;
 import dev.parley.it.crash.app.Api;
 import dev.parley.it.crash.app.ControlServlet;
 import dev.parley.it.crash.app.Order;
@@ -15,6 +17,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.qpid.jms.JmsConnectionFactory;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +45,7 @@ class RedeployIT {
         site.server.jvmOptions(CrashServer.jvmOptions("-XX:SoftRefLRUPolicyMSPerMB=0"));
         site.server.property("crash.httpThreads", 1);
         site.server.property("parley.amqpPort", site.server.amqpPort());
+        site.server.copyIn(Archives.war("login").addAsResource(new StringAsset(AmqpClients.LOGIN), Archives.SCRIPT));
         site.start();
         work();
 
@@ -57,6 +61,7 @@ class RedeployIT {
         assertThat(LeakCheck.threads(site.server)).isNotEmpty();
 
         site.server.management().undeploy("ledger.war");
+        site.server.management().undeploy("login.war");
         site.server.management().undeploy("parley.rar");
         patiently()
                 .untilAsserted(() -> assertThat(LeakCheck.threads(site.server)).isEmpty());
@@ -89,7 +94,7 @@ class RedeployIT {
     /** The body is a map, so that the codec reads more than text. */
     private void workOverAmqp() {
         JmsConnectionFactory factory = new JmsConnectionFactory("amqp://127.0.0.1:" + site.server.amqpPort());
-        try (JMSContext client = factory.createContext("outsider", "remote", JMSContext.SESSION_TRANSACTED)) {
+        try (JMSContext client = factory.createContext("app", "app", JMSContext.SESSION_TRANSACTED)) {
             Queue queue = client.createQueue("remote");
             client.createProducer().send(queue, Map.<String, Object>of("orders", orders));
             client.commit();
