@@ -1,6 +1,7 @@
 package dev.parley.it.crash;
 
 import static dev.parley.it.crash.CrashServer.patiently;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.parley.it.adapter.Archives;
@@ -13,11 +14,14 @@ import dev.parley.it.postgres.LeakCheck;
 import dev.parley.it.server.WildFly;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Queue;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.qpid.jms.JmsConnectionFactory;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,12 +44,12 @@ class RedeployIT {
 
     @ParameterizedTest
     @MethodSource("dev.parley.it.crash.Mode#chosen")
-    void redeploysLeakNoThreadClassLoaderOrFile(Mode mode) {
+    void redeploysLeakNoThreadClassLoaderOrFile(Mode mode) throws IOException {
         site = new CrashServer("redeploy", mode);
         site.server.jvmOptions(CrashServer.jvmOptions("-XX:SoftRefLRUPolicyMSPerMB=0"));
         site.server.property("crash.httpThreads", 1);
         site.server.property("parley.amqpPort", site.server.amqpPort());
-        site.server.copyIn(Archives.war("login").addAsResource(new StringAsset(AmqpClients.LOGIN), Archives.SCRIPT));
+        site.server.copyIn(applicationWithLogin());
         site.start();
         work();
 
@@ -61,7 +65,7 @@ class RedeployIT {
         assertThat(LeakCheck.threads(site.server)).isNotEmpty();
 
         site.server.management().undeploy("ledger.war");
-        site.server.management().undeploy("login.war");
+
         site.server.management().undeploy("parley.rar");
         patiently()
                 .untilAsserted(() -> assertThat(LeakCheck.threads(site.server)).isEmpty());
@@ -69,6 +73,15 @@ class RedeployIT {
         for (Api api : Api.values()) {
             assertThat(new LedgerSnapshot(site.postgres).numbers(api + "-all", Stage.ANSWERED))
                     .isEqualTo(IntStream.range(0, orders).boxed().toList());
+        }
+    }
+
+    private static WebArchive applicationWithLogin() throws IOException {
+        try (InputStream script = ControlServlet.class.getResourceAsStream("parley.sql")) {
+            return CrashServer.application()
+                    .addAsResource(
+                            new StringAsset(new String(script.readAllBytes(), UTF_8) + AmqpClients.LOGIN),
+                            Archives.SCRIPT);
         }
     }
 
