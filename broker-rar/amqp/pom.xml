@@ -16,6 +16,7 @@
   <properties>
     <module.name>dev.parley.amqp</module.name>
     <every-store.phase>test</every-store.phase>
+    <spring.version>6.2.15</spring.version>
   </properties>
 
   <dependencies>
@@ -47,7 +48,13 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-jms</artifactId>
-      <version>6.2.15</version>
+      <version>${spring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

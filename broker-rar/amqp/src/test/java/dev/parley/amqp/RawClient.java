@@ -48,6 +48,7 @@ import org.apache.qpid.proton.message.Message;
 /** A blocking client on Proton's engine, for what Qpid JMS does not let an application do. It reads only while it waits. */
 final class RawClient implements AutoCloseable {
     /** A message that has arrived. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Got(Delivery delivery, byte[] bytes) {
         Message message() {
             Message message = Message.Factory.create();
