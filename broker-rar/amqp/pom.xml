@@ -69,12 +69,6 @@
       <version>${opentelemetry.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-context</artifactId>
-      <version>6.2.15</version>
-      <scope>test</scope>
-    </dependency>
     <!-- What JoramSuite needs. -->
     <dependency>
       <groupId>org.fusesource.joram-jms-tests</groupId>
