@@ -18,6 +18,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <scenario/>
     <jobs/>
+    <serverOptions/>
     <rounds>5</rounds>
     <roundSeconds>2.5</roundSeconds>
     <warmUpSeconds>120</warmUpSeconds>
@@ -231,6 +232,21 @@
       <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- An AMQP client, for the benchmark and the tests. -->
+    <dependency>
+      <groupId>org.apache.qpid</groupId>
+      <artifactId>qpid-jms-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
+      <version>4.2.21.Final</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <version>4.2.21.Final</version>
+    </dependency>
     <!-- For the collector that the servers export to. -->
     <dependency>
       <groupId>io.opentelemetry.proto</groupId>
@@ -385,6 +401,7 @@
                     <argument>-Dscenario=${scenario}</argument>
                     <argument>-Dproject.version=${project.version}</argument>
                     <argument>-Djobs=${jobs}</argument>
+                    <argument>-DserverOptions=${serverOptions}</argument>
                     <argument>-Drounds=${rounds}</argument>
                     <argument>-DroundSeconds=${roundSeconds}</argument>
                     <argument>-DwarmUpSeconds=${warmUpSeconds}</argument>

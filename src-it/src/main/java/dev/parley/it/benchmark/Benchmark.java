@@ -3,6 +3,7 @@ package dev.parley.it.benchmark;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.it.benchmark.deployment.Journal;
+import dev.parley.it.benchmark.deployment.TunedServers;
 import dev.parley.it.benchmark.measurement.Ceilings;
 import dev.parley.it.benchmark.measurement.DeepBacklog;
 import dev.parley.it.benchmark.measurement.Endurance;
@@ -16,12 +17,14 @@ import dev.parley.it.benchmark.measurement.WholeDialogs;
 import dev.parley.it.benchmark.rounds.Chart;
 import dev.parley.it.benchmark.rounds.Plan;
 import dev.parley.it.benchmark.rounds.Row;
+import dev.parley.it.benchmark.scenario.AmqpScenario;
 import dev.parley.it.benchmark.scenario.DatabaseScenario;
 import dev.parley.it.benchmark.scenario.FileLogScenario;
 import dev.parley.it.benchmark.scenario.JmsScenario;
 import dev.parley.it.benchmark.scenario.RemoteScenario;
 import dev.parley.it.benchmark.scenario.ReplyScenario;
 import dev.parley.it.benchmark.scenario.Scenario;
+import dev.parley.it.benchmark.scenario.Sides;
 import dev.parley.it.benchmark.scenario.StockScenario;
 import dev.parley.it.server.Build;
 import dev.parley.it.server.WildFly;
@@ -41,6 +44,9 @@ import java.util.stream.Collectors;
 public final class Benchmark {
     /** These run only when they are named. */
     private static final Set<String> LONG = Set.of("reply-file-log", "xa-file-log", "backlog", "growth", "endurance");
+
+    /** A scenario's own rows have warmed up most of the code of its further measures. */
+    private static final double FURTHER_WARM_UP_SECONDS = 30;
 
     private final Plan plan;
     private final List<Row> table = new ArrayList<>();
@@ -74,8 +80,9 @@ public final class Benchmark {
             }
         }
         // A job of growth that fails its checks does not stop the run.
-        String checked =
-                plan.scenarios().contains("growth") ? "" : "Every round handled each message once and in order. ";
+        String checked = plan.scenarios().contains("growth")
+                ? ""
+                : "Every round handled each message once, and in order where that is promised. ";
         System.out.printf("%n%sThe figures are in %s%n", checked, Build.target());
     }
 
@@ -89,6 +96,7 @@ public final class Benchmark {
         compared.put("postgres-xa", () -> new DatabaseScenario(DatabaseScenario.Store.OWN_CONNECTIONS, 1));
         compared.put("jms", JmsScenario::new);
         compared.put("remote", RemoteScenario::new);
+        compared.put("amqp", AmqpScenario::new);
         return compared;
     }
 
@@ -130,25 +138,38 @@ public final class Benchmark {
         try (scenario;
                 WildFly server = new WildFly("benchmark-" + name)) {
             List<Journal> journals = scenario.start(server);
-            List<Row> rows = Plan.READERS.stream()
-                    .map(readers -> new Row(
-                            name,
-                            readers,
-                            scenario.parley(server, readers),
-                            journals.stream()
-                                    .map(journal -> scenario.artemis(server, journal, readers))
-                                    .toList()))
-                    .toList();
-            plan.warmUp(rows.stream().flatMap(Row::rehearsals).toList());
-            List<JsonObject> report = new ArrayList<>();
-            for (Row row : rows) {
-                plan.measure(row.contenders());
-                report.addAll(row.report());
-            }
+            List<Row> rows = rows(name, scenario, server, journals);
+            List<JsonObject> report = new ArrayList<>(measure(plan, rows));
+            scenario.furtherMeasures()
+                    .forEach((title, sides) -> report.addAll(measure(
+                            plan.warmingUpAtMost(FURTHER_WARM_UP_SECONDS), rows(title, sides, server, journals))));
             scenario.checkAfterwards();
+            TunedServers.stopIfProfiled(server);
             results.addAll(rows);
             return report;
         }
+    }
+
+    private static List<Row> rows(String name, Sides sides, WildFly server, List<Journal> journals) {
+        return Plan.READERS.stream()
+                .map(readers -> new Row(
+                        name,
+                        readers,
+                        sides.parley(server, readers),
+                        journals.stream()
+                                .map(journal -> sides.artemis(server, journal, readers))
+                                .toList()))
+                .toList();
+    }
+
+    private static List<JsonObject> measure(Plan plan, List<Row> rows) {
+        plan.warmUp(rows.stream().flatMap(Row::rehearsals).toList());
+        List<JsonObject> report = new ArrayList<>();
+        for (Row row : rows) {
+            plan.measure(row.contenders());
+            report.addAll(row.report());
+        }
+        return report;
     }
 
     private void writeTable() throws IOException {

@@ -24,6 +24,11 @@ public record Payload(int group, int sequence) {
         return new Payload(number % GROUPS, number / GROUPS);
     }
 
+    /** The inverse of {@link #numbered}. */
+    int number() {
+        return sequence * GROUPS + group;
+    }
+
     /** The messages of a round that fall to one of several threads, each of which has groups of its own. */
     public static Iterator<Payload> share(int thread, int threads, int perGroup) {
         return IntStream.range(0, perGroup * GROUPS)

@@ -1,6 +1,7 @@
 package dev.parley.it.benchmark.app;
 
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,8 @@ public final class Tally {
     private static volatile Tally handled = new Tally(0);
 
     private final int perGroup;
+    private final boolean ordered;
+    private final BitSet seen = new BitSet();
     private final int[] expected = new int[Payload.GROUPS];
     private final long[] times;
     private int count;
@@ -18,8 +21,18 @@ public final class Tally {
     private @Nullable String fault;
 
     public Tally(int perGroup) {
+        this(perGroup, true);
+    }
+
+    private Tally(int perGroup, boolean ordered) {
         this.perGroup = perGroup;
+        this.ordered = ordered;
         times = new long[perGroup * Payload.GROUPS];
+    }
+
+    /** Checks no order, for messages whose groups the broker is not told. */
+    public static Tally inAnyOrder(int perGroup) {
+        return new Tally(perGroup, false);
     }
 
     /** What this archive's listener has handled in the current round. */
@@ -41,15 +54,27 @@ public final class Tally {
 
     public synchronized void add(byte[] body) {
         Payload payload = Payload.of(body);
-        if (payload.sequence() == expected[payload.group()] && payload.sequence() < perGroup) {
+        boolean due = ordered ? payload.sequence() == expected[payload.group()] : !seen.get(payload.number());
+        if (due && payload.sequence() < perGroup) {
             expected[payload.group()]++;
+            seen.set(payload.number());
             times[count++] = System.nanoTime();
-        } else if (fault == null) {
-            fault = payload + " came when number " + expected[payload.group()] + " of " + perGroup + " was due";
+        } else if (ordered) {
+            fail(payload + " came when number " + expected[payload.group()] + " of " + perGroup + " was due");
+        } else {
+            fail(payload + " came twice, or was not sent in this round");
         }
-        if (count == awaited || fault != null) {
+        if (count == awaited) {
             notifyAll();
         }
+    }
+
+    /** Fails the round. Only the first reason is kept. */
+    public synchronized void fail(String reason) {
+        if (fault == null) {
+            fault = reason;
+        }
+        notifyAll();
     }
 
     /** Waits until {@code total} messages have arrived. Only one thread may wait at a time. */

@@ -37,10 +37,7 @@ public final class JmsSide {
         // The queue is paused and the consumers stay. Were they restarted, the first one up would take every group.
         String queue = journal.address() + "/jms-queue=" + name + "_requests";
         return new Deployment(
-                "Artemis, " + journal.description(),
-                server,
-                name,
-                open -> management.execute(queue, open ? "resume" : "pause", Map.of()));
+                journal.label(), server, name, open -> management.execute(queue, open ? "resume" : "pause", Map.of()));
     }
 
     /** An archive with no listener, whose servlet uses the two queues. */

@@ -16,6 +16,7 @@ public enum Journal {
     STOCK(0, 0);
 
     public static final List<Journal> TUNED = List.of(NIO, ASYNCIO, ASYNCIO_PATIENT);
+    public static final String SOCKETS = "/socket-binding-group=standard-sockets";
 
     private final int serverId;
     private final int bufferTimeoutNanos;
@@ -25,8 +26,8 @@ public enum Journal {
         this.bufferTimeoutNanos = bufferTimeoutNanos;
     }
 
-    String description() {
-        return this == STOCK ? "stock" : type() + " " + bufferTimeoutNanos / 1000 + " us";
+    String label() {
+        return "Artemis, " + (this == STOCK ? "stock" : type() + " " + bufferTimeoutNanos / 1000 + " us");
     }
 
     public String broker() {
@@ -87,6 +88,19 @@ public enum Journal {
         String lookup = "java:/jms/" + name;
         server.execute(add("/jms-queue=" + name, Map.of("entries", list(lookup))));
         return lookup;
+    }
+
+    /** Listens on the server's public interface, which is loopback. A broker has at most one such acceptor. */
+    public void addAcceptor(Management server, String name, int port, ModelNode parameters) {
+        server.batch(List.of(
+                Management.request(
+                        SOCKETS + "/socket-binding=" + broker(), "add", Map.of("port", port, "fixed-port", true)),
+                add("/remote-acceptor=" + name, transport(parameters))));
+    }
+
+    /** The attributes of an acceptor or a connector on the socket binding that has this broker's name. */
+    public Map<String, ?> transport(ModelNode parameters) {
+        return Map.of("socket-binding", broker(), "params", parameters);
     }
 
     public ModelNode add(String child, Map<String, ?> attributes) {

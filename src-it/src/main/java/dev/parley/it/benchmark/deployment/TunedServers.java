@@ -5,9 +5,15 @@ import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Boots the benchmark's servers. */
 public final class TunedServers {
+    /** Further options for a server's JVM, such as a profiler's. */
+    private static final List<String> OPTIONS = Stream.of(
+                    System.getProperty("serverOptions", "").split(" ", -1))
+            .filter(option -> !option.isEmpty())
+            .toList();
 
     private TunedServers() {}
 
@@ -45,6 +51,15 @@ public final class TunedServers {
 
     /** The adapter, the heap, and the optimising compiler that the tests' servers go without. */
     public static WildFly withParley(WildFly server) {
-        return server.jvmOptions("-Xms2g", "-Xmx2g").copyIn(Build.rar());
+        return server.jvmOptions(Stream.concat(Stream.of("-Xms2g", "-Xmx2g"), OPTIONS.stream())
+                        .toArray(String[]::new))
+                .copyIn(Build.rar());
+    }
+
+    /** A profiler writes its file when the JVM exits in good order, and closing a server kills it. */
+    public static void stopIfProfiled(WildFly server) {
+        if (!OPTIONS.isEmpty()) {
+            server.stop();
+        }
     }
 }

@@ -32,7 +32,11 @@ public record Row(String scenario, int readers, Contender parley, List<Contender
         System.out.printf(
                 Locale.ROOT, "%n%s, %d reader(s): Parley runs at %.2f x Artemis%n", scenario, readers, ratio());
         return contenders().stream()
-                .map(contender -> contender.report().add("readers", readers).build())
+                .map(contender -> contender
+                        .report()
+                        .add("case", scenario)
+                        .add("readers", readers)
+                        .build())
                 .toList();
     }
 

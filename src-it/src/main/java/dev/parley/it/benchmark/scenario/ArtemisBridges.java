@@ -15,7 +15,6 @@ import org.jboss.dmr.ModelNode;
 /** Artemis's core bridges over TLS, from each journal's broker to its twin in another server. */
 final class ArtemisBridges {
     private static final String PASSWORD = "benchmark";
-    private static final String SOCKETS = "/socket-binding-group=standard-sockets";
 
     private final Path keys;
     private final Map<Journal, Integer> ports = new EnumMap<>(Journal.class);
@@ -41,12 +40,7 @@ final class ArtemisBridges {
 
     void accept(Management far) {
         for (Journal journal : Journal.TUNED) {
-            far.batch(List.of(
-                    Management.request(
-                            SOCKETS + "/socket-binding=" + journal.broker(),
-                            "add",
-                            Map.of("port", port(journal), "fixed-port", true)),
-                    journal.add("/remote-acceptor=tls", transport(journal, "keyStore"))));
+            journal.addAcceptor(far, "tls", port(journal), tls("keyStore"));
         }
     }
 
@@ -54,10 +48,10 @@ final class ArtemisBridges {
         for (Journal journal : Journal.TUNED) {
             near.batch(List.of(
                     Management.request(
-                            SOCKETS + "/remote-destination-outbound-socket-binding=" + journal.broker(),
+                            Journal.SOCKETS + "/remote-destination-outbound-socket-binding=" + journal.broker(),
                             "add",
                             Map.of("host", "127.0.0.1", "port", port(journal))),
-                    journal.add("/remote-connector=tls", transport(journal, "trustStore"))));
+                    journal.add("/remote-connector=tls", journal.transport(tls("trustStore")))));
         }
     }
 
@@ -73,12 +67,12 @@ final class ArtemisBridges {
                         true)));
     }
 
-    private Map<String, ?> transport(Journal journal, String store) {
+    private ModelNode tls(String store) {
         ModelNode parameters = new ModelNode();
         parameters.get("sslEnabled").set("true");
         parameters.get(store + "Path").set(keys.toString());
         parameters.get(store + "Password").set(PASSWORD);
-        return Map.of("socket-binding", journal.broker(), "params", parameters);
+        return parameters;
     }
 
     private int port(Journal journal) {

@@ -3,28 +3,23 @@ package dev.parley.it.benchmark.scenario;
 import dev.parley.it.benchmark.app.JmsSink;
 import dev.parley.it.benchmark.app.ParleySink;
 import dev.parley.it.benchmark.app.Payload;
-import dev.parley.it.benchmark.app.ScriptServlet;
 import dev.parley.it.benchmark.deployment.Application;
 import dev.parley.it.benchmark.deployment.Deployment;
 import dev.parley.it.benchmark.deployment.JmsSide;
 import dev.parley.it.benchmark.deployment.Journal;
+import dev.parley.it.benchmark.deployment.ParleyAdmin;
 import dev.parley.it.benchmark.deployment.ParleySide;
 import dev.parley.it.benchmark.deployment.TunedServers;
 import dev.parley.it.benchmark.rounds.Contender;
-import dev.parley.it.server.Http;
 import dev.parley.it.server.Ports;
 import dev.parley.it.server.WildFly;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jboss.shrinkwrap.api.ShrinkWrap;
-import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** One server's backlog crosses a TLS connection to another's listener, which commits each message on its own. */
 public final class RemoteScenario implements Scenario {
-    private static final String SETUP = "setup";
-
     private final WildFly far = new WildFly("benchmark-remote-far");
     private final ArtemisBridges bridges = new ArtemisBridges(far.directory());
     private final Ports ports = Ports.reserve();
@@ -71,7 +66,8 @@ public final class RemoteScenario implements Scenario {
                         "Parley",
                         near,
                         name,
-                        open -> execute(near, "ALTER ENDPOINT Broker STATE = " + (open ? "STARTED" : "STOPPED"))),
+                        open -> ParleyAdmin.execute(
+                                near, "ALTER ENDPOINT Broker STATE = " + (open ? "STARTED" : "STOPPED"))),
                 target);
     }
 
@@ -110,11 +106,8 @@ public final class RemoteScenario implements Scenario {
     }
 
     private static void makeCertificate(WildFly server) {
-        ParleySide.deploy(
-                server,
-                SETUP,
-                ShrinkWrap.create(WebArchive.class, SETUP + ".war").addClass(ScriptServlet.class));
-        execute(server, """
+        ParleyAdmin.deploy(server);
+        ParleyAdmin.execute(server, """
                 CREATE MASTER KEY;
                 CREATE CERTIFICATE Own WITH SUBJECT = 'Benchmark';
                 BACKUP CERTIFICATE Own TO FILE = '%s';
@@ -122,7 +115,7 @@ public final class RemoteScenario implements Scenario {
     }
 
     private static void trust(WildFly server, WildFly other, int port) {
-        execute(server, """
+        ParleyAdmin.execute(server, """
                 CREATE USER Other WITHOUT LOGIN;
                 CREATE CERTIFICATE Other AUTHORIZATION Other FROM FILE = '%s';
                 CREATE ENDPOINT Broker STATE = STARTED AS TCP (LISTENER_PORT = %d, LISTENER_IP = (127.0.0.1))
@@ -138,9 +131,5 @@ public final class RemoteScenario implements Scenario {
 
     private static String certificate(WildFly server) {
         return server.directory().resolve("own.cer").toString().replace("'", "''");
-    }
-
-    private static void execute(WildFly server, String statements) {
-        Http.body(server.http().post("/" + SETUP + "/execute", statements));
     }
 }

@@ -2,13 +2,13 @@ package dev.parley.it.benchmark.scenario;
 
 import dev.parley.it.benchmark.deployment.Journal;
 import dev.parley.it.benchmark.deployment.TunedServers;
-import dev.parley.it.benchmark.rounds.Contender;
 import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
 import java.util.List;
+import java.util.Map;
 
 /** One kind of work, done by both brokers in a server of its own. To add one, list it in {@code Benchmark}. */
-public interface Scenario extends AutoCloseable {
+public interface Scenario extends Sides, AutoCloseable {
     /** Sets up what the server needs before it boots, such as a database or Parley's store. */
     default void prepare(WildFly server) {}
 
@@ -21,11 +21,10 @@ public interface Scenario extends AutoCloseable {
         return TunedServers.start(server, this::configure);
     }
 
-    /** Deploys Parley's side on the running server. */
-    Contender parley(WildFly server, int readers);
-
-    /** Deploys Artemis's side on the running server. */
-    Contender artemis(WildFly server, Journal journal, int readers);
+    /** Other work by name, which is measured afterwards in the same server, and kept out of the table. */
+    default Map<String, Sides> furtherMeasures() {
+        return Map.of();
+    }
 
     /** Checks what can only be known after the last round. */
     default void checkAfterwards() {}

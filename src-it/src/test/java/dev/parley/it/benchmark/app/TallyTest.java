@@ -35,7 +35,29 @@ class TallyTest {
         assertThatThrownBy(tally::check).hasMessageContaining(fault);
     }
 
+    @Test
+    void withoutOrderALateMessageCounts() {
+        Tally unordered = Tally.inAnyOrder(2);
+        addToEveryGroup(unordered, 1);
+        addToEveryGroup(unordered, 0);
+
+        unordered.check();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, Only 64 of 128", "1 1, came twice", "1 0 1, came twice", "0 2, was not sent"})
+    void withoutOrderAMissingRepeatedOrUnknownMessageFailsTheRound(String sequences, String fault) {
+        Tally unordered = Tally.inAnyOrder(2);
+        Stream.of(sequences.split(" ")).map(Integer::valueOf).forEach(sequence -> addToEveryGroup(unordered, sequence));
+
+        assertThatThrownBy(unordered::check).hasMessageContaining(fault);
+    }
+
     private void addToEveryGroup(int sequence) {
+        addToEveryGroup(tally, sequence);
+    }
+
+    private static void addToEveryGroup(Tally tally, int sequence) {
         IntStream.range(0, Payload.GROUPS).forEach(group -> tally.add(new Payload(group, sequence).toBytes()));
     }
 }
