@@ -92,6 +92,7 @@ public final class AmqpPort extends ChannelInitializer<SocketChannel> {
         if (threads.loop().isShuttingDown()) {
             return;
         }
+        shared.monitor().close();
         CountDownLatch released = new CountDownLatch(1);
         threads.onLoop(() -> closeConnections(released::countDown));
         try {
@@ -120,6 +121,7 @@ public final class AmqpPort extends ChannelInitializer<SocketChannel> {
                         most);
             }
             warned = true;
+            shared.monitor().connectionRefused();
             socket.close();
             return;
         }
