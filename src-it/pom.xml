@@ -405,6 +405,8 @@
                     <argument>-Drounds=${rounds}</argument>
                     <argument>-DroundSeconds=${roundSeconds}</argument>
                     <argument>-DwarmUpSeconds=${warmUpSeconds}</argument>
+                    <!-- Keeps the AMQP client from warning that it has no logger. -->
+                    <argument>-Dslf4j.internal.verbosity=ERROR</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.parley.it.benchmark.Benchmark</argument>

@@ -45,8 +45,8 @@ public final class AmqpSide {
                         .asLong());
     }
 
-    public static AmqpBroker parley(WildFly server, int port) {
-        return broker("Parley", port, "", queues(NAME), queue -> ParleyAdmin.depth(server, queue));
+    public static AmqpBroker parley(WildFly server) {
+        return broker("Parley", server.amqpPort(), "", queues(NAME), queue -> ParleyAdmin.depth(server, queue));
     }
 
     private static AmqpBroker broker(

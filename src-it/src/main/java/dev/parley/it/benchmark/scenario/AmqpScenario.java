@@ -18,7 +18,6 @@ import java.util.TreeMap;
 
 /** The same Qpid JMS client, in this JVM, sends and receives durable messages through each broker's AMQP port. */
 public final class AmqpScenario implements Scenario {
-    private final int parleyPort = Ports.reserve().http();
     private final Map<Journal, Integer> artemisPorts = new EnumMap<>(Journal.class);
     private final Sides endToEnd = sides(AmqpRounds::endToEnd);
 
@@ -28,13 +27,13 @@ public final class AmqpScenario implements Scenario {
 
     @Override
     public void prepare(WildFly server) {
-        server.property("parley.amqpPort", parleyPort);
+        server.property("parley.amqpPort", server.amqpPort());
     }
 
     @Override
     public void configure(Management server) {
         for (Journal journal : Journal.TUNED) {
-            int port = Ports.reserve().http();
+            int port = Ports.reserve().amqp();
             artemisPorts.put(journal, port);
             AmqpSide.setUpArtemis(server, journal, port);
         }
@@ -67,7 +66,7 @@ public final class AmqpScenario implements Scenario {
         return new Sides() {
             @Override
             public Contender parley(WildFly server, int readers) {
-                return contender(AmqpSide.parley(server, parleyPort), readers, work);
+                return contender(AmqpSide.parley(server), readers, work);
             }
 
             @Override
