@@ -18,6 +18,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <scenario/>
     <jobs/>
+    <serverOptions/>
     <rounds>5</rounds>
     <roundSeconds>2.5</roundSeconds>
     <warmUpSeconds>120</warmUpSeconds>
@@ -231,23 +232,20 @@
       <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- An AMQP client, which also runs the guide's Java. -->
+    <!-- An AMQP client, for the benchmark and the tests. -->
     <dependency>
       <groupId>org.apache.qpid</groupId>
       <artifactId>qpid-jms-client</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-codec-http</artifactId>
       <version>4.2.21.Final</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
       <version>4.2.21.Final</version>
-      <scope>test</scope>
     </dependency>
     <!-- For the collector that the servers export to. -->
     <dependency>
@@ -403,9 +401,12 @@
                     <argument>-Dscenario=${scenario}</argument>
                     <argument>-Dproject.version=${project.version}</argument>
                     <argument>-Djobs=${jobs}</argument>
+                    <argument>-DserverOptions=${serverOptions}</argument>
                     <argument>-Drounds=${rounds}</argument>
                     <argument>-DroundSeconds=${roundSeconds}</argument>
                     <argument>-DwarmUpSeconds=${warmUpSeconds}</argument>
+                    <!-- Keeps the AMQP client from warning that it has no logger. -->
+                    <argument>-Dslf4j.internal.verbosity=ERROR</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.parley.it.benchmark.Benchmark</argument>
