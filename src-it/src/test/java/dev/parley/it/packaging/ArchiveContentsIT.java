@@ -46,7 +46,8 @@ class ArchiveContentsIT {
                 .filteredOn(file -> !file.startsWith("META-INF/services/dev.parley."))
                 .singleElement()
                 .satisfies(file -> assertThat(Jars.extract(provider, file, directory))
-                        .hasContent("dev.parley.adapter.cdi.ParleyBeans\ndev.parley.adapter.cdi.TelemetryExtension"));
+                        .hasContent("dev.parley.adapter.cdi.ParleyBeans\ndev.parley.adapter.cdi.TelemetryExtension\n"
+                                + "dev.parley.adapter.cdi.ExporterVertxExtension"));
     }
 
     @Test
