@@ -1,7 +1,7 @@
 package dev.parley.adapter.cdi;
 
 import dev.parley.adapter.wildfly.ExporterVertx;
-import dev.parley.adapter.wildfly.WildFlyHost;
+import dev.parley.adapter.wildfly.WildFlyServer;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
 import jakarta.enterprise.inject.spi.BeanManager;
@@ -28,7 +28,7 @@ public final class ExporterVertxExtension implements Extension {
     void redirectConfig(@Observes ProcessInjectionPoint<?, ?> found) {
         InjectionPoint point = found.getInjectionPoint();
         if (!point.getMember().getDeclaringClass().getName().equals(ExporterVertx.PRODUCER)
-                || !WildFlyHost.hasOpenTelemetry()) {
+                || !WildFlyServer.hasOpenTelemetry()) {
             return;
         }
         try {
