@@ -24,6 +24,7 @@ import dev.parley.engine.node.Lifecycle;
 import dev.parley.engine.node.Limits;
 import dev.parley.engine.node.MonotonicClock;
 import dev.parley.engine.node.NodeLeases;
+import dev.parley.engine.node.PrefetchLeases;
 import dev.parley.engine.node.RequestSources;
 import dev.parley.engine.node.Signals;
 import dev.parley.engine.node.StoreReads;
@@ -163,7 +164,7 @@ public final class Engine implements AutoCloseable {
                 new OutageDetector(monotonic, alerts, monitors),
                 suspects,
                 deliveryCounts,
-                new PoisonActions(catalogs, clock, own, delays, asCommand));
+                new PrefetchLeases(leases), new PoisonActions(catalogs, clock, own, delays, asCommand));
         uncleanStops = new UncleanStops(reads, own, monotonic, suspects, poison, nodes);
 
         mailboxes = new Mailboxes(reads, catalogs, clock, ids, own, nodes, signals, alerts);

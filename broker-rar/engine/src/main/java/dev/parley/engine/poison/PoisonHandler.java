@@ -12,6 +12,7 @@ import dev.parley.engine.model.Span;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.MemoryPauses;
 import dev.parley.engine.node.MonotonicClock;
+import dev.parley.engine.node.PrefetchLeases;
 import dev.parley.engine.node.StoreReads;
 import dev.parley.engine.store.FailureCount;
 import dev.parley.engine.store.FailureCounter;
@@ -59,7 +60,7 @@ public final class PoisonHandler {
             OutageDetector outages,
             CrashSuspects crashSuspects,
             DeliveryCounts deliveryCounts,
-            PoisonActions actions) {
+            PrefetchLeases prefetchLeases, PoisonActions actions) {
         this.reads = reads;
         this.catalogs = catalogs;
         this.clock = clock;
@@ -70,7 +71,7 @@ public final class PoisonHandler {
         this.actions = actions;
         wallClock = clock.wall();
         retryPauses = new RetryPauses(clock, outages);
-        redelivery = new Redelivery(catalogs, clock, delays, crashSuspects, retryPauses, deliveryCounts);
+        redelivery = new Redelivery(catalogs, clock, delays, crashSuspects, retryPauses, deliveryCounts, prefetchLeases);
     }
 
     /** Makes the tracker of a new transaction. {@code joined} is true if the application's container commits it. */

@@ -5,6 +5,7 @@ import dev.parley.engine.catalog.object.PoisonHandling;
 import dev.parley.engine.catalog.object.Queue;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.node.MonotonicClock;
+import dev.parley.engine.node.PrefetchLeases;
 import dev.parley.engine.table.Tables;
 import dev.parley.engine.work.Candidate;
 import dev.parley.engine.work.RowBuffer;
@@ -37,6 +38,7 @@ public final class Redelivery {
     private final CrashSuspects crashSuspects;
     private final RetryPauses pauses;
     private final DeliveryCounts deliveryCounts;
+    private final PrefetchLeases prefetchLeases;
 
     /**
      * For each group whose last batch failed, how many more messages are delivered singly. Losing an entry costs one
@@ -56,13 +58,14 @@ public final class Redelivery {
             RedeliveryDelays delays,
             CrashSuspects crashSuspects,
             RetryPauses pauses,
-            DeliveryCounts deliveryCounts) {
+            DeliveryCounts deliveryCounts, PrefetchLeases prefetchLeases) {
         this.catalogs = catalogs;
         this.clock = clock;
         this.delays = delays;
         this.crashSuspects = crashSuspects;
         this.pauses = pauses;
         this.deliveryCounts = deliveryCounts;
+this.prefetchLeases = prefetchLeases;
     }
 
     public Set<UUID> heldBack() {
@@ -218,7 +221,8 @@ public final class Redelivery {
                 .map(message -> sourceOf(message.candidate()))
                 .distinct()
                 .toList();
-        Runnable marks = deliveryCounts.keepMarks(
+        sources.stream().map(source -> catalogs.current().ownQueueOf(source.service()).id()).distinct().forEach(prefetchLeases::renewIfDue);
+Runnable marks = deliveryCounts.keepMarks(
                 messages.stream().map(AcquiredMessages.Acquired::asDelivered).toList());
         sources.forEach(delays::holdUntilCounted);
         return () -> {
@@ -245,8 +249,9 @@ public final class Redelivery {
             delays.holdUntil(source, clock.millis() + left);
             return true;
         }
-        boolean waits = deliveryCounts.isBeingCountedElsewhere(first)
-                || (paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker));
+        // The other node matters only if its failure can start a pause, or if it may be about to lock the message again.
+        boolean hasPauses = paced || queue.poisonHandling().backoff() != null;
+        boolean waits = (deliveryCounts.isBeingCountedElsewhere(first) && (hasPauses || prefetchLeases.isHeld(queue.id()))) || (paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker));
         if (waits) {
             delays.holdUntilNextSweep(source);
         }

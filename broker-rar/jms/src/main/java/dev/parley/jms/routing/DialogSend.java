@@ -17,6 +17,7 @@ import dev.parley.jms.destination.DestinationAddress;
 import dev.parley.jms.message.MessageEncoder;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
 import jakarta.jms.TextMessage;
 import java.time.Instant;
 import java.util.List;
@@ -43,12 +44,23 @@ final class DialogSend implements PreparedSend {
         if (original.propertyExists(JmsHeaders.ERROR)) {
             String description = original instanceof TextMessage text ? text.getText() : null;
             ending = Ending.withError(
-                    original.getIntProperty(JmsHeaders.ERROR),
+                    errorNumber(original),
                     requireNonNullElse(description, "The application gave no description."));
         } else {
             ending = original.propertyExists(JmsHeaders.END) && original.getBooleanProperty(JmsHeaders.END)
                     ? new Ending.Plain()
                     : null;
+        }
+    }
+
+    /** A client in another language may have no integer type but long. */
+    private static int errorNumber(Message original) throws JMSException {
+        String number = original.getStringProperty(JmsHeaders.ERROR);
+        try {
+            return Integer.parseInt(number);
+        } catch (NumberFormatException e) {
+            throw new MessageFormatException("The property %s is '%s'. Set it to the error's number, from 1 to %d."
+                    .formatted(JmsHeaders.ERROR, number, Integer.MAX_VALUE));
         }
     }
 
