@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.parley.BrokerSession;
 import dev.parley.Dialog;
+import dev.parley.DialogError;
 import dev.parley.MessageKind;
 import dev.parley.ReceivedMessage;
 import dev.parley.amqp.RawClient.Got;
@@ -80,6 +81,25 @@ class DialogTest extends AmqpTest {
                 .containsEntry("JMS_SSB_ErrorDescription", "No stock");
         assertThat(client.closed(beginDialog(client, "Server")).getDescription())
                 .contains("opens no dialog");
+    }
+
+    @Test
+    void anErrorsNumberMayBeALongAsPythonSendsIt() {
+        RawClient client = raw();
+        Sender dialog = client.sender(beginDialog(client, OPENING).getRemoteSource().getAddress());
+        client.send(dialog, typed("Request", "one"));
+        var error = RawClient.text("No stock");
+
+        error.setApplicationProperties(new ApplicationProperties(Map.of("JMS_SSB_Error", 1L << 32)));
+        assertThat(((Rejected) client.send(dialog, error)).getError().getDescription())
+                .contains("JMS_SSB_Error is '4294967296'");
+        error.setApplicationProperties(new ApplicationProperties(Map.of("JMS_SSB_Error", 50_001L)));
+        assertThat(client.send(dialog, error)).isInstanceOf(Accepted.class);
+
+        assertThat(session.receive("ServerQueue").messages())
+                .last()
+                .extracting(message -> message.error().orElseThrow())
+                .isEqualTo(new DialogError(50_001, "No stock"));
     }
 
     @Test

@@ -15,7 +15,11 @@ import dev.parley.admin.MessageInfo;
 import dev.parley.engine.catalog.name.QualifiedName;
 import dev.parley.engine.message.Received;
 import dev.parley.engine.model.ConversationEndpoint;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.request.Ending;
+import dev.parley.engine.request.MessageFilter;
+import dev.parley.engine.transaction.Prefetch;
+import java.util.Set;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.request.Selection;
@@ -177,6 +181,23 @@ class ClusterRedeliveryTest {
                         .orElseThrow()
                         .isRedelivered())
                 .isTrue();
+    }
+
+    @Test
+    void aReceiveWaitsForAnUnlockedMessageOfAQueueWithConsumersThatFetchAhead() {
+        client(one, "had");
+        ReceiveSource queue = ActivationOptions.parse(Map.of("queue", "ServerQueue")).source(one.engine().catalogs());
+        ReceiveSource singly = new ReceiveSource(queue.queue(), null, Set.of(), 1, MessageFilter.ALL);
+        Prefetch prefetch = one.engine().transactions().prefetch("a client");
+        Span fetched = prefetch.run(statements -> statements.take(singly)).orElseThrow().span();
+        prefetch.commit();
+        prefetch.release(fetched);
+        prefetch.commit();
+
+        Attempt.awaitOn(one).rollBackAfterPrepare();
+
+        assertThat(Cluster.session(two).receive("ServerQueue").messages()).isEmpty();
+        assertThat(next(two, "ServerQueue").text()).isEqualTo("had");
     }
 
     @Test
