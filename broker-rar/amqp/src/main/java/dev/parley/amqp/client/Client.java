@@ -47,8 +47,7 @@ public final class Client {
                 new SectionCodec(),
                 shared.limits(),
                 backlog,
-                wake,
-                monitor);
+                wake, shared.competitors(), monitor);
         consumers = new Consumers(context);
         nodes = new Nodes(context, shared.slots());
         Commits commits = new Commits(context, consumers);

@@ -8,6 +8,7 @@ import dev.parley.engine.monitor.ClientMonitor;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
 import dev.parley.jms.routing.JmsBroker;
+import dev.parley.jms.routing.CompetingConsumers;
 import dev.parley.jms.routing.MessageSource;
 import jakarta.jms.JMSException;
 import java.util.function.Function;
@@ -28,7 +29,7 @@ record ClientContext(
         AmqpLimits limits,
         ByteBudget.Account backlog,
         Runnable wake,
-        ClientMonitor monitor) {
+        CompetingConsumers competitors, ClientMonitor monitor) {
     byte[] encode(MessageSource.Taken message) throws JMSException {
         return OutgoingMessages.encode(message, codec, broker.currentTimeMillis());
     }

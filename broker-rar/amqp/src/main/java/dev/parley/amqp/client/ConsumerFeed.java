@@ -90,7 +90,9 @@ final class ConsumerFeed extends Feed {
             window.committed(deliveries.unsettled());
             endBatch();
         }
-        return Math.min(fill(), commitDelay(System.nanoTime()));
+        long delay = fill();
+taker.paused();
+return Math.min(delay, commitDelay(System.nanoTime()));
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.transaction.Prefetch;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.jms.message.TracedReceipt;
+import dev.parley.jms.routing.CompetingConsumers;
 import dev.parley.jms.routing.MessageSource;
 import dev.parley.jms.routing.WatchedSource;
 import jakarta.jms.JMSException;
@@ -37,6 +38,7 @@ final class MessageTaker {
     private final Prefetch prefetch;
     private final ReceiverSlots.Slot slot;
     private final WatchedSource watched;
+private final CompetingConsumers.Member member;
     private final AtomicBoolean signalled = new AtomicBoolean(true);
 
     private long nextTry;
@@ -55,7 +57,7 @@ final class MessageTaker {
                 context.wake().run();
             }
         });
-        context.broker().signals().subscribe(watched);
+        member = context.competitors().join(source, watched);
     }
 
     /** Has the next call ask the store, whatever the last one found. */
@@ -84,8 +86,14 @@ final class MessageTaker {
         }
     }
 
+    /** Call when it is not asked for more messages for now. */
+    void paused() {
+        member.paused(prefetch.holdsOrderedGroups());
+    }
+
     Optional<Encoded> next() {
-        signalled.set(false);
+        member.searching();
+signalled.set(false);
         long start = System.nanoTime();
         Optional<MessageSource.Taken> taken = take();
         long pause = taken.isPresent() ? 0 : failing ? RETRY_NANOS : Math.max(RECHECK_NANOS, watched.quietNanos());
@@ -94,7 +102,7 @@ final class MessageTaker {
     }
 
     void close() {
-        context.broker().signals().unsubscribe(watched);
+        member.close();
         source.close();
     }
 

@@ -4,6 +4,7 @@ import dev.parley.amqp.limit.AmqpLimits;
 import dev.parley.amqp.limit.ByteBudget;
 import dev.parley.amqp.limit.ReceiverSlots;
 import dev.parley.engine.monitor.PortMonitor;
+import dev.parley.jms.routing.CompetingConsumers;
 import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsOptions;
 
@@ -22,7 +23,7 @@ public record SharedResources(
         ByteBudget outgoing,
         ByteBudget uncommitted,
         ReceiverSlots slots,
-        PortMonitor monitor) {
+        CompetingConsumers competitors, PortMonitor monitor) {
     public static SharedResources of(JmsBroker broker, JmsOptions options, AmqpLimits limits) {
         long message = limits.largestMessage();
         ReceiverSlots slots = new ReceiverSlots(limits.receivers());
@@ -34,6 +35,6 @@ public record SharedResources(
                 new ByteBudget(4 * message),
                 new ByteBudget(Math.max(4 * message, Runtime.getRuntime().maxMemory() / 16)),
                 slots,
-                broker.clients().open(slots::waiting));
+                new CompetingConsumers(broker.signals()), broker.clients().open(slots::waiting));
     }
 }

@@ -76,10 +76,21 @@ final class OfferCheck {
         return taken;
     }
 
+    /** Whether no message of the group can be taken, so that the store need not read any. */
+    boolean isUnavailable(UUID group) {
+        return unit.isHeldByAnother(group) || consumed.acquired().hasGroup(group) || hasPlainMessage(group);
+    }
+
+    /** Whether it is the group of a single plain message, which this transaction has taken. */
+    private boolean hasPlainMessage(UUID group) {
+        return Handles.isPlain(group)
+                && (consumed.acquired().hasGroup(group) || unit.held(group).filter(HeldDialog::isEnded).isPresent());
+    }
+
     /** Whether the message is worth its group's lock. That is asked first, as a session may keep its locks for long. */
     boolean isWanted(Offer offer, RankRange ranks) {
         StoreViews.Placed waiting = offer.waiting();
-        if (consumed.acquired().hasGroup(offer.group()) && Handles.isPlain(offer.group())) {
+        if (hasPlainMessage(offer.group())) {
             skipped.add(new Skipped.Consumed(ranks, offer.group()));
             return false;
         }

@@ -81,7 +81,7 @@ public final class QueueScan {
     private Optional<List<Candidate>> inFirstPage() {
         // If the filter takes nearly everything, the page need only reach past the groups that this node has locked.
         int size = isSelective() ? FIRST_PAGE : Math.min(unit.holders().all().size() + 1, LARGEST_FIRST_PAGE);
-        List<Offer> offers = unit.store().offers(listing, List.of(RankRange.ALL), size, unit::isHeldByAnother);
+        List<Offer> offers = unit.store().offers(listing, List.of(RankRange.ALL), size, check::isUnavailable);
         for (Offer offer : offers) {
             RankRange ranks = RankRange.of(offer.rank());
             List<Candidate> taken = check.isWanted(offer, ranks) ? check.take(offer, ranks) : List.of();
@@ -100,7 +100,7 @@ public final class QueueScan {
             if (ranges.isEmpty()) {
                 return Optional.of(List.of());
             }
-            Page page = new Page(pass, ranges, unit.store().offers(listing, ranges, size, unit::isHeldByAnother));
+            Page page = new Page(pass, ranges, unit.store().offers(listing, ranges, size, check::isUnavailable));
             Optional<List<Candidate>> taken = page.read(size);
             if (taken.isEmpty() || !taken.get().isEmpty()) {
                 return taken;

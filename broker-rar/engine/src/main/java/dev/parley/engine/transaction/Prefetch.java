@@ -95,6 +95,11 @@ public final class Prefetch {
         return !returned.isEmpty();
     }
 
+    /** Whether it has locked a group in which further messages can arrive. */
+    public boolean holdsOrderedGroups() {
+return transaction != null && transaction.holdsOrderedGroups();
+    }
+
     public boolean holds(Span message) {
         return find(message).isPresent();
     }

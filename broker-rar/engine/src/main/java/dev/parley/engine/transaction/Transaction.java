@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.parley.BrokerException;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.message.Received;
+import dev.parley.engine.model.Handles;
 import dev.parley.engine.poison.ConsumedMessages;
 import dev.parley.engine.poison.DeliveryTracker;
 import dev.parley.engine.poison.HeapReserve;
@@ -148,6 +149,11 @@ public final class Transaction implements GroupHolders.Holder {
 
     public synchronized boolean holdsGroups() {
         return !unit.groups().isEmpty();
+    }
+
+    /** Leaves out the groups of plain messages that are alone in theirs. */
+    synchronized boolean holdsOrderedGroups() {
+        return !unit.groups().keySet().stream().allMatch(Handles::isPlain);
     }
 
     public boolean isPrepared() {

@@ -22,6 +22,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
 
 /** Lists waiting messages in order of rank. Without a lookup, a dialog is listed once, with the head of its queue. */
 public final class OfferQueries {
@@ -41,6 +43,16 @@ public final class OfferQueries {
     private static final String PRIORITIES = "e.priority BETWEEN ?3 AND ?2 AND e.%1$s <= ?5";
     private static final String HEADS_OF_ONE_PRIORITY = heads(ONE_PRIORITY) + "24";
     private static final String HEADS_OF_PRIORITIES = heads(PRIORITIES) + "8 DESC, 24";
+
+    /** The highest and the lowest, which are 0 if no message waits. */
+    private static final String PRIORITIES_IN_USE = Stream.of(
+                    "endpoint INDEXED BY waiting_by_age WHERE oldest IS NOT NULL",
+                    "message INDEXED BY plain_alone WHERE offered AND group_id = handle",
+                    "message INDEXED BY plain_grouped_by_age WHERE offered AND group_id != handle")
+            .map("""
+                    SELECT (SELECT max(priority) FROM %1$s AND service = ?1) highest,
+                        (SELECT min(priority) FROM %1$s AND service = ?1) lowest"""::formatted)
+            .collect(joining(" UNION ALL ", "SELECT max(highest), min(lowest) FROM (", ")"));
 
     private static final String KEYED = """
             SELECT e.priority, e.id, e.handle FROM message e INDEXED BY %s
@@ -88,9 +100,7 @@ public final class OfferQueries {
 
     private List<Offer> heads(int service, List<Piece> pieces, Predicate<UUID> busy) throws SQLException {
         List<Offer> heads = new ArrayList<>();
-        for (Piece piece : pieces) {
-            try (ResultSet rows = sql.query(
-                    piece.isOnePriority() ? HEADS_OF_ONE_PRIORITY : HEADS_OF_PRIORITIES,
+        for (Piece piece : occupied(service, pieces)) { try (ResultSet rows = sql.query( piece.isOnePriority() ? HEADS_OF_ONE_PRIORITY : HEADS_OF_PRIORITIES,
                     service,
                     piece.highest(),
                     piece.lowest(),
@@ -112,6 +122,18 @@ public final class OfferQueries {
             }
         }
         return heads;
+    }
+
+    /** Most queues use one priority, and a search has a piece for each of the ten. */
+    private List<Piece> occupied(int service, List<Piece> pieces) throws SQLException {
+        if (pieces.size() <= 2) {
+            return pieces;
+        }
+        return sql.first(row -> {
+                    int highest = row.getInt(1);
+                    int lowest = row.getInt(2);
+                    return pieces.stream().filter(piece -> piece.lowest() <= highest && piece.highest() >= lowest).toList();
+                }, PRIORITIES_IN_USE, service).orElseThrow();
     }
 
     /** Tries again if a message leaves before it has been read, as a short result would say that there are no more. */
