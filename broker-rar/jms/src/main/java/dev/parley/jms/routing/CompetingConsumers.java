@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * that has waited longest, as the others would search in vain. Thread-safe.
  */
 public final class CompetingConsumers {
-    private final Signals signals;
+    /** A consumer that has been woken takes what comes meanwhile. After this many signals it may be held up, and gets help. */
+    private static final int SIGNALS_FOR_ONE = 16;
+
+private final Signals signals;
     private final Map<Object, Competition> competitions = new HashMap<>();
 
     public CompetingConsumers(Signals signals) {
@@ -81,6 +84,7 @@ public final class CompetingConsumers {
         private final MessageSource source;
         private final Set<Member> active = new LinkedHashSet<>();
         private final Set<Member> idle = new LinkedHashSet<>();
+private int signalsSinceWake;
 
         Competition(Object key, MessageSource source) {
             this.key = key;
@@ -126,7 +130,9 @@ public final class CompetingConsumers {
         @Override
         public synchronized void arrived(int service) {
             active.forEach(member -> member.watched.changed());
-            wakeOne();
+            if (++signalsSinceWake >= SIGNALS_FOR_ONE || active.stream().noneMatch(member -> member.chosen)) {
+                wakeOne();
+            }
         }
 
         @Override
@@ -142,6 +148,7 @@ public final class CompetingConsumers {
         }
 
         private void wakeOne() {
+signalsSinceWake = 0;
             idle.stream().findFirst().ifPresent(member -> {
                 activate(member);
                 member.chosen = true;
