@@ -86,7 +86,8 @@ class DialogTest extends AmqpTest {
     @Test
     void anErrorsNumberMayBeALongAsPythonSendsIt() {
         RawClient client = raw();
-        Sender dialog = client.sender(beginDialog(client, OPENING).getRemoteSource().getAddress());
+        Sender dialog =
+                client.sender(beginDialog(client, OPENING).getRemoteSource().getAddress());
         client.send(dialog, typed("Request", "one"));
         var error = RawClient.text("No stock");
 
@@ -96,10 +97,8 @@ class DialogTest extends AmqpTest {
         error.setApplicationProperties(new ApplicationProperties(Map.of("JMS_SSB_Error", 50_001L)));
         assertThat(client.send(dialog, error)).isInstanceOf(Accepted.class);
 
-        assertThat(session.receive("ServerQueue").messages())
-                .last()
-                .extracting(message -> message.error().orElseThrow())
-                .isEqualTo(new DialogError(50_001, "No stock"));
+        assertThat(session.receive("ServerQueue").messages().stream().flatMap(message -> message.error().stream()))
+                .containsExactly(new DialogError(50_001, "No stock"));
     }
 
     @Test

@@ -164,7 +164,8 @@ public final class Engine implements AutoCloseable {
                 new OutageDetector(monotonic, alerts, monitors),
                 suspects,
                 deliveryCounts,
-                new PrefetchLeases(leases), new PoisonActions(catalogs, clock, own, delays, asCommand));
+                new PrefetchLeases(leases),
+                new PoisonActions(catalogs, clock, own, delays, asCommand));
         uncleanStops = new UncleanStops(reads, own, monotonic, suspects, poison, nodes);
 
         mailboxes = new Mailboxes(reads, catalogs, clock, ids, own, nodes, signals, alerts);

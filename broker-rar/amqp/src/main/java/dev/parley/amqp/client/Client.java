@@ -47,7 +47,9 @@ public final class Client {
                 new SectionCodec(),
                 shared.limits(),
                 backlog,
-                wake, shared.competitors(), monitor);
+                wake,
+                shared.competitors(),
+                monitor);
         consumers = new Consumers(context);
         nodes = new Nodes(context, shared.slots());
         Commits commits = new Commits(context, consumers);

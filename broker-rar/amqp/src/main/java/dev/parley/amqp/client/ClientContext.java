@@ -7,8 +7,8 @@ import dev.parley.amqp.message.SectionCodec;
 import dev.parley.engine.monitor.ClientMonitor;
 import dev.parley.engine.security.Caller;
 import dev.parley.engine.transaction.Statements;
-import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.routing.CompetingConsumers;
+import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.routing.MessageSource;
 import jakarta.jms.JMSException;
 import java.util.function.Function;
@@ -29,7 +29,8 @@ record ClientContext(
         AmqpLimits limits,
         ByteBudget.Account backlog,
         Runnable wake,
-        CompetingConsumers competitors, ClientMonitor monitor) {
+        CompetingConsumers competitors,
+        ClientMonitor monitor) {
     byte[] encode(MessageSource.Taken message) throws JMSException {
         return OutgoingMessages.encode(message, codec, broker.currentTimeMillis());
     }

@@ -91,8 +91,8 @@ final class ConsumerFeed extends Feed {
             endBatch();
         }
         long delay = fill();
-taker.paused();
-return Math.min(delay, commitDelay(System.nanoTime()));
+        taker.paused();
+        return Math.min(delay, commitDelay(System.nanoTime()));
     }
 
     @Override

@@ -38,7 +38,7 @@ final class MessageTaker {
     private final Prefetch prefetch;
     private final ReceiverSlots.Slot slot;
     private final WatchedSource watched;
-private final CompetingConsumers.Member member;
+    private final CompetingConsumers.Member member;
     private final AtomicBoolean signalled = new AtomicBoolean(true);
 
     private long nextTry;
@@ -93,7 +93,7 @@ private final CompetingConsumers.Member member;
 
     Optional<Encoded> next() {
         member.searching();
-signalled.set(false);
+        signalled.set(false);
         long start = System.nanoTime();
         Optional<MessageSource.Taken> taken = take();
         long pause = taken.isPresent() ? 0 : failing ? RETRY_NANOS : Math.max(RECHECK_NANOS, watched.quietNanos());

@@ -23,7 +23,8 @@ public record SharedResources(
         ByteBudget outgoing,
         ByteBudget uncommitted,
         ReceiverSlots slots,
-        CompetingConsumers competitors, PortMonitor monitor) {
+        CompetingConsumers competitors,
+        PortMonitor monitor) {
     public static SharedResources of(JmsBroker broker, JmsOptions options, AmqpLimits limits) {
         long message = limits.largestMessage();
         ReceiverSlots slots = new ReceiverSlots(limits.receivers());
@@ -35,6 +36,7 @@ public record SharedResources(
                 new ByteBudget(4 * message),
                 new ByteBudget(Math.max(4 * message, Runtime.getRuntime().maxMemory() / 16)),
                 slots,
-                new CompetingConsumers(broker.signals()), broker.clients().open(slots::waiting));
+                new CompetingConsumers(broker.signals()),
+                broker.clients().open(slots::waiting));
     }
 }

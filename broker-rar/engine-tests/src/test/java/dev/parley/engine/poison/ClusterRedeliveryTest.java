@@ -18,11 +18,10 @@ import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Span;
 import dev.parley.engine.request.Ending;
 import dev.parley.engine.request.MessageFilter;
-import dev.parley.engine.transaction.Prefetch;
-import java.util.Set;
 import dev.parley.engine.request.PlainSend;
 import dev.parley.engine.request.ReceiveSource;
 import dev.parley.engine.request.Selection;
+import dev.parley.engine.transaction.Prefetch;
 import dev.parley.engine.transaction.Transaction;
 import dev.parley.runtime.activation.ActivationOptions;
 import dev.parley.runtime.broker.Broker;
@@ -39,6 +38,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -186,10 +186,13 @@ class ClusterRedeliveryTest {
     @Test
     void aReceiveWaitsForAnUnlockedMessageOfAQueueWithConsumersThatFetchAhead() {
         client(one, "had");
-        ReceiveSource queue = ActivationOptions.parse(Map.of("queue", "ServerQueue")).source(one.engine().catalogs());
+        ReceiveSource queue = ActivationOptions.parse(Map.of("queue", "ServerQueue"))
+                .source(one.engine().catalogs());
         ReceiveSource singly = new ReceiveSource(queue.queue(), null, Set.of(), 1, MessageFilter.ALL);
         Prefetch prefetch = one.engine().transactions().prefetch("a client");
-        Span fetched = prefetch.run(statements -> statements.take(singly)).orElseThrow().span();
+        Span fetched = prefetch.run(statements -> statements.take(singly))
+                .orElseThrow()
+                .span();
         prefetch.commit();
         prefetch.release(fetched);
         prefetch.commit();

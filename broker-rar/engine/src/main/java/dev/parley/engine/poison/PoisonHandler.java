@@ -60,7 +60,8 @@ public final class PoisonHandler {
             OutageDetector outages,
             CrashSuspects crashSuspects,
             DeliveryCounts deliveryCounts,
-            PrefetchLeases prefetchLeases, PoisonActions actions) {
+            PrefetchLeases prefetchLeases,
+            PoisonActions actions) {
         this.reads = reads;
         this.catalogs = catalogs;
         this.clock = clock;
@@ -71,7 +72,8 @@ public final class PoisonHandler {
         this.actions = actions;
         wallClock = clock.wall();
         retryPauses = new RetryPauses(clock, outages);
-        redelivery = new Redelivery(catalogs, clock, delays, crashSuspects, retryPauses, deliveryCounts, prefetchLeases);
+        redelivery =
+                new Redelivery(catalogs, clock, delays, crashSuspects, retryPauses, deliveryCounts, prefetchLeases);
     }
 
     /** Makes the tracker of a new transaction. {@code joined} is true if the application's container commits it. */

@@ -58,14 +58,15 @@ public final class Redelivery {
             RedeliveryDelays delays,
             CrashSuspects crashSuspects,
             RetryPauses pauses,
-            DeliveryCounts deliveryCounts, PrefetchLeases prefetchLeases) {
+            DeliveryCounts deliveryCounts,
+            PrefetchLeases prefetchLeases) {
         this.catalogs = catalogs;
         this.clock = clock;
         this.delays = delays;
         this.crashSuspects = crashSuspects;
         this.pauses = pauses;
         this.deliveryCounts = deliveryCounts;
-this.prefetchLeases = prefetchLeases;
+        this.prefetchLeases = prefetchLeases;
     }
 
     public Set<UUID> heldBack() {
@@ -221,8 +222,11 @@ this.prefetchLeases = prefetchLeases;
                 .map(message -> sourceOf(message.candidate()))
                 .distinct()
                 .toList();
-        sources.stream().map(source -> catalogs.current().ownQueueOf(source.service()).id()).distinct().forEach(prefetchLeases::renewIfDue);
-Runnable marks = deliveryCounts.keepMarks(
+        sources.stream()
+                .map(source -> catalogs.current().ownQueueOf(source.service()).id())
+                .distinct()
+                .forEach(prefetchLeases::renewIfDue);
+        Runnable marks = deliveryCounts.keepMarks(
                 messages.stream().map(AcquiredMessages.Acquired::asDelivered).toList());
         sources.forEach(delays::holdUntilCounted);
         return () -> {
@@ -249,9 +253,12 @@ Runnable marks = deliveryCounts.keepMarks(
             delays.holdUntil(source, clock.millis() + left);
             return true;
         }
-        // The other node matters only if its failure can start a pause, or if it may be about to lock the message again.
+        // The other node matters only if its failure can start a pause, or if it may be about to lock the message
+        // again.
         boolean hasPauses = paced || queue.poisonHandling().backoff() != null;
-        boolean waits = (deliveryCounts.isBeingCountedElsewhere(first) && (hasPauses || prefetchLeases.isHeld(queue.id()))) || (paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker));
+        boolean waits =
+                (deliveryCounts.isBeingCountedElsewhere(first) && (hasPauses || prefetchLeases.isHeld(queue.id())))
+                        || (paced && crashSuspects.isRepeated(first) && !crashSuspects.takeTurn(asker));
         if (waits) {
             delays.holdUntilNextSweep(source);
         }

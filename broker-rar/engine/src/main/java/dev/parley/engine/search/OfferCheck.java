@@ -84,7 +84,8 @@ final class OfferCheck {
     /** Whether it is the group of a single plain message, which this transaction has taken. */
     private boolean hasPlainMessage(UUID group) {
         return Handles.isPlain(group)
-                && (consumed.acquired().hasGroup(group) || unit.held(group).filter(HeldDialog::isEnded).isPresent());
+                && (consumed.acquired().hasGroup(group)
+                        || unit.held(group).filter(HeldDialog::isEnded).isPresent());
     }
 
     /** Whether the message is worth its group's lock. That is asked first, as a session may keep its locks for long. */

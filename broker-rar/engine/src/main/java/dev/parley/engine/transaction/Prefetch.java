@@ -97,7 +97,7 @@ public final class Prefetch {
 
     /** Whether it has locked a group in which further messages can arrive. */
     public boolean holdsOrderedGroups() {
-return transaction != null && transaction.holdsOrderedGroups();
+        return transaction != null && transaction.holdsOrderedGroups();
     }
 
     public boolean holds(Span message) {

@@ -19,7 +19,7 @@ public final class CompetingConsumers {
     /** A consumer that has been woken takes what comes meanwhile. After this many signals it may be held up, and gets help. */
     private static final int SIGNALS_FOR_ONE = 16;
 
-private final Signals signals;
+    private final Signals signals;
     private final Map<Object, Competition> competitions = new HashMap<>();
 
     public CompetingConsumers(Signals signals) {
@@ -37,7 +37,11 @@ private final Signals signals;
     }
 
     private static Object keyOf(ReceiveSource source) {
-        return Arrays.asList(source.queue(), source.service(), source.contracts(), requireNonNull(source.filter()).id());
+        return Arrays.asList(
+                source.queue(),
+                source.service(),
+                source.contracts(),
+                requireNonNull(source.filter()).id());
     }
 
     /** One consumer. Its methods are for one thread at a time. */
@@ -84,7 +88,7 @@ private final Signals signals;
         private final MessageSource source;
         private final Set<Member> active = new LinkedHashSet<>();
         private final Set<Member> idle = new LinkedHashSet<>();
-private int signalsSinceWake;
+        private int signalsSinceWake;
 
         Competition(Object key, MessageSource source) {
             this.key = key;
@@ -148,7 +152,7 @@ private int signalsSinceWake;
         }
 
         private void wakeOne() {
-signalsSinceWake = 0;
+            signalsSinceWake = 0;
             idle.stream().findFirst().ifPresent(member -> {
                 activate(member);
                 member.chosen = true;

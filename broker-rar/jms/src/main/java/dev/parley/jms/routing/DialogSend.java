@@ -44,8 +44,7 @@ final class DialogSend implements PreparedSend {
         if (original.propertyExists(JmsHeaders.ERROR)) {
             String description = original instanceof TextMessage text ? text.getText() : null;
             ending = Ending.withError(
-                    errorNumber(original),
-                    requireNonNullElse(description, "The application gave no description."));
+                    errorNumber(original), requireNonNullElse(description, "The application gave no description."));
         } else {
             ending = original.propertyExists(JmsHeaders.END) && original.getBooleanProperty(JmsHeaders.END)
                     ? new Ending.Plain()

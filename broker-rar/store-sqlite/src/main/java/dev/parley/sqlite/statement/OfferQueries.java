@@ -1,5 +1,7 @@
 package dev.parley.sqlite.statement;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.parley.engine.listing.Listing;
 import dev.parley.engine.listing.Lookup;
 import dev.parley.engine.listing.RankRange;
@@ -23,7 +25,6 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** Lists waiting messages in order of rank. Without a lookup, a dialog is listed once, with the head of its queue. */
 public final class OfferQueries {
@@ -100,7 +101,9 @@ public final class OfferQueries {
 
     private List<Offer> heads(int service, List<Piece> pieces, Predicate<UUID> busy) throws SQLException {
         List<Offer> heads = new ArrayList<>();
-        for (Piece piece : occupied(service, pieces)) { try (ResultSet rows = sql.query( piece.isOnePriority() ? HEADS_OF_ONE_PRIORITY : HEADS_OF_PRIORITIES,
+        for (Piece piece : occupied(service, pieces)) {
+            try (ResultSet rows = sql.query(
+                    piece.isOnePriority() ? HEADS_OF_ONE_PRIORITY : HEADS_OF_PRIORITIES,
                     service,
                     piece.highest(),
                     piece.lowest(),
@@ -129,11 +132,17 @@ public final class OfferQueries {
         if (pieces.size() <= 2) {
             return pieces;
         }
-        return sql.first(row -> {
-                    int highest = row.getInt(1);
-                    int lowest = row.getInt(2);
-                    return pieces.stream().filter(piece -> piece.lowest() <= highest && piece.highest() >= lowest).toList();
-                }, PRIORITIES_IN_USE, service).orElseThrow();
+        return sql.first(
+                        row -> {
+                            int highest = row.getInt(1);
+                            int lowest = row.getInt(2);
+                            return pieces.stream()
+                                    .filter(piece -> piece.lowest() <= highest && piece.highest() >= lowest)
+                                    .toList();
+                        },
+                        PRIORITIES_IN_USE,
+                        service)
+                .orElseThrow();
     }
 
     /** Tries again if a message leaves before it has been read, as a short result would say that there are no more. */
