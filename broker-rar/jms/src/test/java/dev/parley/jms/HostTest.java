@@ -134,6 +134,29 @@ class HostTest extends JmsTest {
     }
 
     @Test
+    void theServersDefaultsLeaveAnAlteredQueueAlone() {
+        send(ORDERS, "a");
+        broker.definitions()
+                .execute(
+                        "ALTER QUEUE orders WITH POISON_MESSAGE_HANDLING (STATUS = ON, ACTION = PARK, MAX_ATTEMPTS = 7)");
+        redeliveries.put("orders", new DeclaredRedelivery(3, 100, 400, true));
+
+        hosted(Map.of()).createProducer().send(ORDERS, "b");
+
+        assertThat(poisonHandling()).isEqualTo(new PoisonHandling(true, Action.PARK, 7, null, null));
+    }
+
+    @Test
+    void theServersDefaultsApplyToAQueueThatWasNeverAltered() {
+        send(ORDERS, "a");
+        redeliveries.put("orders", new DeclaredRedelivery(3, 100, 400, true));
+
+        hosted(Map.of()).createProducer().send(ORDERS, "b");
+
+        assertThat(poisonHandling()).isEqualTo(new PoisonHandling(true, Action.DEAD_LETTER, 3, 100, 400));
+    }
+
+    @Test
     void theApplicationsOwnClassesAreRead() throws JMSException {
         assertThat(roundTrip(hosted(Map.of()), PARCEL)).isEqualTo(PARCEL);
         assertThat((Exception) roundTrip(hosted(Map.of()), new Lost()))

@@ -182,6 +182,40 @@ class MoveIT {
 
     @Test
     @Tag("stress")
+    void aQueueWithASelectorOrLastValuesIsMovedOnlyOnceParleyDeclaresIt() throws IOException {
+        server.stop();
+        full.insertBefore("<jms-queue name=\"ExpiryQueue\"", """
+                <jms-queue name="Chosen" entries="queue/Chosen" selector="colour IS NULL"/>
+                <jms-queue name="Prices" entries="queue/Prices"/>
+                """);
+        full.insertBefore("<http-connector name=\"http-connector\"", """
+                <address-setting name="jms.queue.Prices" last-value-queue="true"/>
+                """);
+        server.start();
+        backlog.call("numbers/Chosen,3");
+        backlog.call("numbers/Prices,2");
+        server.stop();
+        Installation.run(server, "install");
+
+        assertThatThrownBy(backlog::move)
+                .isInstanceOf(Management.Refused.class)
+                .hasMessageContainingAll(
+                        "Queue 'Chosen' keeps 3 in Artemis",
+                        "Queue 'Prices' keeps 2 in Artemis",
+                        "add a jms-queue of that name");
+        full.insertBefore("<jms-queue name=\"Kinds\"", """
+                <jms-queue name="Chosen" entries="queue/Chosen"/>
+                <jms-queue name="Prices" entries="queue/Prices"/>
+                """);
+        assertThat(backlog.move()).contains("Moved 5 messages", "Artemis is empty");
+
+        server.start();
+        assertThat(backlog.receiveRuns("Chosen")).containsExactly("0 to 2");
+        assertThat(backlog.receiveRuns("Prices")).containsExactly("0 to 1");
+    }
+
+    @Test
+    @Tag("stress")
     void anEarSendsAtItsStartOnlyAfterTheBootHasMovedEverything() {
         server.management()
                 .deploy(ShrinkWrap.create(EnterpriseArchive.class, "early.ear")
