@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.parley.amqp.RawClient.Got;
+import dev.parley.jms.ParleyQueue;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSProducer;
 import jakarta.jms.TransactionRolledBackRuntimeException;
@@ -91,6 +92,68 @@ class AmqpLimitsTest extends AmqpTest {
     }
 
     @Test
+    void anIdleConnectionKeepsNothingOfItsLastText() {
+        String text = "x".repeat(LARGEST / 2);
+        for (int count = 0; count < 70; count++) {
+            local.createProducer().send(ORDERS, text);
+            RawClient client = raw();
+            Got got = client.next(client.receiver("orders", 1));
+            assertThat(got.bytes().length).isGreaterThan(text.length());
+            client.accept(got);
+        }
+    }
+
+    @Test
+    void manyOfTheLargestListsPassAtOnce() throws Exception {
+        // An empty map has three bytes, and takes the most heap for its size.
+        int maps = LARGEST / 8 / 3 - 10;
+        ByteBuffer list = ByteBuffer.allocate(12 + 3 * maps)
+                .put(new byte[] {0, 0x53, 0x77, (byte) 0xD0})
+                .putInt(4 + 3 * maps)
+                .putInt(maps);
+        while (list.hasRemaining()) {
+            list.put(new byte[] {(byte) 0xC1, 1, 0});
+        }
+        byte[] message = list.array();
+        List<Future<Integer>> clients = IntStream.range(0, 6)
+                .mapToObj(count -> threads.submit(() -> {
+                    try (RawClient client = raw()) {
+                        assertThat(client.send(client.sender("list" + count), message))
+                                .isInstanceOf(Accepted.class);
+                        return client.next(client.receiver("list" + count, 1)).bytes().length;
+                    }
+                }))
+                .toList();
+
+        for (Future<Integer> received : clients) {
+            assertThat(received.get()).isGreaterThan(message.length);
+        }
+    }
+
+    @Test
+    void aClientThatCannotBeReadLosesItsGroupsAndNotItsSends() {
+        serveWith("amqpIdleTimeout", "1000");
+        send(ORDERS, "held");
+        send(new ParleyQueue("full"), "first");
+        broker.definitions().execute("ALTER QUEUE [full] WITH MAX_MESSAGES = 1");
+        RawClient client = raw();
+        Receiver holding = client.receiver("orders", 1);
+        client.next(holding);
+        Sender link = client.sender("full");
+        byte[] message = dataOf(LARGEST - 100);
+        for (int count = 0; count < 5; count++) {
+            client.startWithoutCopy(link, message).settle();
+        }
+
+        assertThat(client.closed(holding).getDescription()).contains("waited for room");
+        assertThat(text(next(ORDERS))).isEqualTo("held");
+        broker.definitions().execute("ALTER QUEUE [full] WITH MAX_MESSAGES = 10");
+        client.await(() -> broker.views().queue("full").stream().count() == 6);
+        serveWith();
+        connectBystander();
+    }
+
+    @Test
     void consumersThatDoNotReadHoldLittleMemoryAndFewMessages() {
         byte[] body = new byte[1 << 20];
         IntStream.range(0, 400).forEach(count -> local.createProducer().send(ORDERS, body));
@@ -153,7 +216,7 @@ class AmqpLimitsTest extends AmqpTest {
                 .putInt(-8)
                 .array();
 
-        assertThat(refusal(client.send(link, nulls.array()))).contains("the limit for those is " + LARGEST / 4);
+        assertThat(refusal(client.send(link, nulls.array()))).contains("the limit for those is " + LARGEST / 8);
         for (byte[] message : List.of(emptyArray, claimsMore, goesBack)) {
             assertThat(refusal(client.send(link, message))).contains("not valid AMQP");
         }

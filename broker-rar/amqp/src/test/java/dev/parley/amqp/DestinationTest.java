@@ -142,6 +142,24 @@ class DestinationTest extends AmqpTest {
     }
 
     @Test
+    void aBrowserIsClosedWhenItsUserLosesThePermission() {
+        send(ORDERS, numbered("a", 3));
+        broker.definitions()
+                .execute(
+                        "CREATE LOGIN clerk WITH PASSWORD = 'tea'; CREATE USER clerk FOR LOGIN clerk; GRANT SELECT ON orders TO clerk");
+        RawClient client = keep(new RawClient(server.address())).open("clerk", "tea");
+        Receiver browser = client.receiver(
+                "orders", 1, link -> ((Source) link.getSource()).setDistributionMode(Symbol.valueOf("copy")));
+        assertThat(client.next(browser).value()).isEqualTo("a0");
+
+        broker.definitions().execute("REVOKE SELECT ON orders FROM clerk");
+        browser.flow(10);
+
+        assertThat(client.closed(browser).getDescription()).contains("clerk", "orders");
+        assertThat(browser.current()).isNull();
+    }
+
+    @Test
     void anUnknownFilterIsRefused() {
         RawClient client = raw();
 

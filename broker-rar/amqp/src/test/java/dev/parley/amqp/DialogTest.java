@@ -15,6 +15,7 @@ import dev.parley.testing.broker.BrokerTest;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -26,6 +27,7 @@ import org.apache.qpid.proton.amqp.messaging.Rejected;
 import org.apache.qpid.proton.amqp.messaging.Released;
 import org.apache.qpid.proton.amqp.messaging.Source;
 import org.apache.qpid.proton.amqp.transport.DeliveryState;
+import org.apache.qpid.proton.engine.Delivery;
 import org.apache.qpid.proton.engine.Receiver;
 import org.apache.qpid.proton.engine.Sender;
 import org.junit.jupiter.api.BeforeEach;
@@ -99,6 +101,35 @@ class DialogTest extends AmqpTest {
 
         assertThat(session.receive("ServerQueue").messages().stream().flatMap(message -> message.error().stream()))
                 .containsExactly(new DialogError(50_001, "No stock"));
+    }
+
+    @Test
+    void sendsThatWaitForALockLeaveWorkersForItsHolder() {
+        BrokerTest.send(BrokerTest.talk(session).begin(), "request");
+        RawClient holder = raw();
+        Got request = holder.next(holder.receiver("Server", 1));
+        Map<RawClient, Delivery> replies = new HashMap<>();
+        for (int count = 0; count < 30; count++) {
+            RawClient other = raw();
+            Sender link = other.sender(request.message().getReplyTo());
+            replies.put(other, other.start(link, RawClient.encode(typed("Reply", "answer")), null));
+            other.flush();
+        }
+        assertThat(holder.send(holder.sender("orders"), RawClient.text("unrelated")))
+                .isInstanceOf(Accepted.class);
+
+        holder.accept(request);
+
+        List<DeliveryState> outcomes = replies.entrySet().stream()
+                .map(reply -> reply.getKey().outcomeOf(reply.getValue()))
+                .toList();
+        assertThat(outcomes)
+                .filteredOn(Rejected.class::isInstance)
+                .isNotEmpty()
+                .allMatch(refusal ->
+                        ((Rejected) refusal).getError().getDescription().contains("already wait for locks"));
+        assertThat(broker.views().queue("ClientQueue").stream()).isNotEmpty().hasSize((int)
+                outcomes.stream().filter(Accepted.class::isInstance).count());
     }
 
     @Test

@@ -247,4 +247,13 @@ class UnalteredTest extends AmqpTest {
                 .as("%s", sections)
                 .isEqualTo(sent);
     }
+
+    @Test
+    void aCharAboveTheBasicPlaneKeepsAllItsBits() {
+        byte[] body = {0, 0x53, 0x77, (byte) 0xC0, 6, 1, 0x73, 0, 1, (byte) 0xF6, 0};
+        RawClient client = raw();
+        assertThat(client.send(client.sender("chars"), body)).isInstanceOf(Accepted.class);
+
+        assertThat(client.next(client.receiver("chars", 1)).bytes()).endsWith(body);
+    }
 }

@@ -2,6 +2,7 @@ package dev.parley.amqp.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.parley.BrokerException;
 import dev.parley.amqp.limit.ByteBudget;
 import dev.parley.amqp.message.SectionCodec;
 import dev.parley.engine.monitor.ClientMonitor;
@@ -52,7 +53,7 @@ public final class Client {
                 monitor);
         consumers = new Consumers(context);
         nodes = new Nodes(context, shared.slots());
-        Commits commits = new Commits(context, consumers);
+        Commits commits = new Commits(context, consumers, shared.lockWaits());
         sends = new Sends(commits, shared.uncommitted());
         transactions = new LocalTransactions(context, commits, shared.uncommitted());
     }
@@ -127,6 +128,17 @@ public final class Client {
 
     public void detachCoordinator(Object coordinator, Departure how) {
         transactions.abandon(link -> link == coordinator, how);
+    }
+
+    /** Frees the messages of a client whose outcomes cannot be heard. Its sends go on waiting. */
+    public void giveUpReceiving() {
+        if (!consumers.enlisted().isEmpty()) {
+            transactions.abandon(link -> true, Departure.DISMISSED);
+        }
+        consumers.dismissAll(new BrokerException(
+                BrokerException.QUEUE_FULL,
+                "The connection's sends have waited for room for the whole 'amqpIdleTimeout', and its outcomes cannot be read meanwhile."
+                        + " Its unsettled messages go back to their queues. Receive on another connection."));
     }
 
     /** Does what is due, and returns the nanoseconds until more is; {@link Long#MAX_VALUE} for never. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -16,8 +17,10 @@ import java.util.function.Function;
 final class Commits {
     private final ClientContext context;
     private final Consumers consumers;
+    private final Semaphore lockWaits;
 
-    Commits(ClientContext context, Consumers consumers) {
+    Commits(ClientContext context, Consumers consumers, Semaphore lockWaits) {
+        this.lockWaits = lockWaits;
         this.context = context;
         this.consumers = consumers;
     }
@@ -25,7 +28,14 @@ final class Commits {
     /** Runs statements, and commits them with what the enlisted consumers have accepted. If it throws, that is rolled back. */
     void commit(List<ConsumerFeed> enlisted, Set<UUID> dialogs, Consumer<Statements> work) {
         Function<Statements, Statements> asUser = context.asUser(statements -> {
-            work.accept(statements);
+            Optional<UUID> busy = dialogs.stream()
+                    .filter(dialog -> !statements.tryLock(dialog))
+                    .findFirst();
+            if (busy.isPresent()) {
+                runWaiting(busy.get(), () -> work.accept(statements));
+            } else {
+                work.accept(statements);
+            }
             return statements;
         });
         List<ConsumerFeed> parts = new ArrayList<>(enlisted);
@@ -66,6 +76,22 @@ final class Commits {
                     consumer.rolledBack();
                 }
             });
+        }
+    }
+
+    /** Runs work that blocks the connection's worker until a dialog is free. */
+    private void runWaiting(UUID dialog, Runnable work) {
+        if (!lockWaits.tryAcquire()) {
+            throw new BrokerException(
+                    BrokerException.LOCK_TIMEOUT,
+                    "Dialog %s is locked, and the limit of %d AMQP connections already wait for locks. Send again later, or on the connection that has the dialog's message."
+                            .formatted(dialog, context.limits().lockWaits()));
+        }
+        try {
+            consumers.stepAside();
+            work.run();
+        } finally {
+            lockWaits.release();
         }
     }
 

@@ -123,6 +123,10 @@ final class ConsumerFeed extends Feed {
         }
     }
 
+    void stepAside() {
+        taker.stepAside();
+    }
+
     boolean isEnlisted() {
         return enlisted;
     }

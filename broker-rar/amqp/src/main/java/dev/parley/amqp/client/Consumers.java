@@ -54,6 +54,16 @@ final class Consumers {
         consumers().forEach(consumer -> guard(consumer, consumer::commitOutcomes));
     }
 
+    /** Call before the worker blocks, so that new messages go to the consumers of other connections. */
+    void stepAside() {
+        consumers().forEach(ConsumerFeed::stepAside);
+    }
+
+    /** Closes every link, which frees its messages unless it is in a transaction. */
+    void dismissAll(BrokerException why) {
+        all().forEach(feed -> dismiss(feed, why));
+    }
+
     Optional<ConsumerFeed> holderOf(UUID dialog) {
         for (ConsumerFeed consumer : consumers()) {
             try {

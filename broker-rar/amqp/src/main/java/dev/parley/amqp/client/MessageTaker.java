@@ -91,8 +91,14 @@ final class MessageTaker {
         member.paused(prefetch.holdsOrderedGroups());
     }
 
+    /** Call before the worker blocks. */
+    void stepAside() {
+        member.stopIdling();
+        member.paused(true);
+    }
+
     Optional<Encoded> next() {
-        member.searching();
+        member.stopIdling();
         signalled.set(false);
         long start = System.nanoTime();
         Optional<MessageSource.Taken> taken = take();

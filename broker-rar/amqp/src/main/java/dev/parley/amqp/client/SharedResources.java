@@ -7,6 +7,7 @@ import dev.parley.engine.monitor.PortMonitor;
 import dev.parley.jms.routing.CompetingConsumers;
 import dev.parley.jms.routing.JmsBroker;
 import dev.parley.jms.support.JmsOptions;
+import java.util.concurrent.Semaphore;
 
 /**
  * What all connections to the port share.
@@ -23,6 +24,7 @@ public record SharedResources(
         ByteBudget outgoing,
         ByteBudget uncommitted,
         ReceiverSlots slots,
+        Semaphore lockWaits,
         CompetingConsumers competitors,
         PortMonitor monitor) {
     public static SharedResources of(JmsBroker broker, JmsOptions options, AmqpLimits limits) {
@@ -36,6 +38,7 @@ public record SharedResources(
                 new ByteBudget(4 * message),
                 new ByteBudget(Math.max(4 * message, Runtime.getRuntime().maxMemory() / 16)),
                 slots,
+                new Semaphore(limits.lockWaits()),
                 new CompetingConsumers(broker.signals()),
                 broker.clients().open(slots::waiting));
     }

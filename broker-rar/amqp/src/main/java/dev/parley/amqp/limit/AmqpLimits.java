@@ -21,6 +21,9 @@ public record AmqpLimits(Duration idleTimeout, int connections, int largestMessa
     /** The sessions and links of all connections are limited to this many for each connection that is allowed. */
     private static final int ENDPOINTS_ON_AVERAGE = 32;
 
+    /** A server's listeners run on the same pool, which has 50 threads in WildFly. */
+    public static final int WORKERS = 24;
+
     public static final Duration SIGN_ON_TIME = Duration.ofSeconds(10);
 
     /** A message is copied several times between the socket and the store, and the application needs most of the heap. */
@@ -41,7 +44,12 @@ public record AmqpLimits(Duration idleTimeout, int connections, int largestMessa
 
     /** The most bytes of a body that is a list or a map. */
     public int largestStructure() {
-        return largestMessage / 4;
+        return largestMessage / 8;
+    }
+
+    /** How many connections may wait for a lock. Each takes a worker and a store connection, which the lock's holder needs too. */
+    public int lockWaits() {
+        return Math.max(1, Math.min(WORKERS, receivers) / 2);
     }
 
     public int endpoints() {

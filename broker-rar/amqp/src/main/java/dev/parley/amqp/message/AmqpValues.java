@@ -68,6 +68,13 @@ final class AmqpValues {
                 : isItem(value) || value instanceof UUID || value instanceof Date;
     }
 
+    static boolean hasChar(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return Stream.concat(map.keySet().stream(), map.values().stream()).anyMatch(AmqpValues::hasChar);
+        }
+        return value instanceof List<?> list ? list.stream().anyMatch(AmqpValues::hasChar) : value instanceof Character;
+    }
+
     static @Nullable Object toJava(@Nullable Object value) {
         return convert(value, leaf -> leaf instanceof Binary bytes ? bytesOf(bytes) : leaf);
     }

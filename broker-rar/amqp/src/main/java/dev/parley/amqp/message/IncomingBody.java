@@ -39,11 +39,19 @@ record IncomingBody(JmsMessage message, BodyForm form) {
             return ofData(body, metadata, codec);
         }
         long size = body.stream().mapToLong(Encoded::size).sum();
-        if (size > largestStructure && (body.size() > 1 || !codec.isFlat(body.get(0)))) {
+        if (body.size() == 1 && codec.isFlat(body.get(0))) {
+            return ofValues(body, named, codec);
+        }
+        if (size > largestStructure) {
             throw new MessageFormatException(
                     "The message's body is a list or a map of %d bytes, and the limit for those is %d. Send it as bytes or text."
                             .formatted(size, largestStructure));
         }
+        return LargeStructures.convert(size, () -> ofValues(body, named, codec));
+    }
+
+    private static IncomingBody ofValues(List<Encoded> body, @Nullable JmsType named, SectionCodec codec)
+            throws JMSException {
         List<@Nullable Object> values = new ArrayList<>();
         for (Encoded section : body) {
             Object decoded = codec.decode(section, Object.class);
@@ -52,7 +60,9 @@ record IncomingBody(JmsMessage message, BodyForm form) {
                             ? value.getValue()
                             : decoded instanceof AmqpSequence sequence ? sequence.getValue() : decoded);
         }
-        if (values.size() > 1 || !AmqpValues.hasJavaForm(values.get(0))) {
+        if (values.size() > 1
+                || !AmqpValues.hasJavaForm(values.get(0))
+                || (AmqpValues.hasChar(values.get(0)) && body.get(0).mayHaveWideChar())) {
             return new IncomingBody(new JmsBytesMessage(codec.encode(body)), BodyForm.of(BodyForm.Kind.ENCODED));
         }
         return new IncomingBody(

@@ -10,9 +10,11 @@ import dev.parley.jms.message.AllowedClasses;
 import dev.parley.jms.message.JmsMessage;
 import dev.parley.jms.message.ReceiveContext;
 import dev.parley.jms.routing.MessageSource;
+import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
+import jakarta.jms.TextMessage;
 import java.util.Date;
 import java.util.List;
 import java.util.Optional;
@@ -42,8 +44,11 @@ public final class OutgoingMessages {
             removeExpiry(metadata);
         }
         OutgoingBody body = new OutgoingBody(message, content.body());
-        Optional<List<?>> asSent = original.flatMap(sent -> body.sectionsAs(sent.form(), metadata, codec));
-        return codec.encode(metadata.around(asSent.isPresent() ? asSent.get() : body.sections(metadata)));
+        boolean isFlat = message instanceof TextMessage || message instanceof BytesMessage;
+        return LargeStructures.convert(isFlat ? 0 : content.size(), () -> {
+            Optional<List<?>> asSent = original.flatMap(sent -> body.sectionsAs(sent.form(), metadata, codec));
+            return codec.encode(metadata.around(asSent.isPresent() ? asSent.get() : body.sections(metadata)));
+        });
     }
 
     /** The fields that a JMS send sets. */

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.qpid.proton.amqp.Binary;
 import org.apache.qpid.proton.amqp.messaging.AmqpSequence;
 import org.apache.qpid.proton.amqp.messaging.AmqpValue;
@@ -23,6 +24,7 @@ import org.apache.qpid.proton.codec.AMQPDefinedTypes;
 import org.apache.qpid.proton.codec.DecoderImpl;
 import org.apache.qpid.proton.codec.DroppingWritableBuffer;
 import org.apache.qpid.proton.codec.EncoderImpl;
+import org.apache.qpid.proton.codec.EncodingCodes;
 import org.apache.qpid.proton.codec.TypeConstructor;
 import org.apache.qpid.proton.codec.WritableBuffer;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,13 @@ public final class SectionCodec {
     record Encoded(Class<?> type, ByteBuffer bytes) {
         int size() {
             return bytes.remaining();
+        }
+
+        /** Whether the bytes may hold a char above U+FFFF, of which Proton would keep only the low 16 bits. */
+        boolean mayHaveWideChar() {
+            return IntStream.range(0, size() - Integer.BYTES)
+                    .anyMatch(at -> bytes.get(at) == EncodingCodes.CHAR
+                            && Character.isSupplementaryCodePoint(bytes.getInt(at + 1)));
         }
 
         boolean isBody() {
@@ -56,12 +65,14 @@ public final class SectionCodec {
 
     private static final int MOST_SECTIONS = 1_000;
 
-    private final DecoderImpl decoder = new DecoderImpl();
-    private final EncoderImpl encoder = new EncoderImpl(decoder);
+    /** Proton's encoder refers to the last string, list and map that it wrote, so it is replaced after a larger message. */
+    private static final int KEPT_BYTES = 16 << 10;
+
+    private DecoderImpl decoder;
+    private EncoderImpl encoder;
 
     public SectionCodec() {
-        AMQPDefinedTypes.registerAllTypes(decoder, encoder);
-        decoder.setMaxDecodeDepth(DEEPEST);
+        renew();
     }
 
     /** The value in the body of a message to a transaction's coordinator. */
@@ -121,7 +132,17 @@ public final class SectionCodec {
             @Override
             public void ensureRemaining(int estimate) {}
         });
+        if (bytes.capacity() > KEPT_BYTES) {
+            renew();
+        }
         return bytes.array();
+    }
+
+    private void renew() {
+        decoder = new DecoderImpl();
+        encoder = new EncoderImpl(decoder);
+        AMQPDefinedTypes.registerAllTypes(decoder, encoder);
+        decoder.setMaxDecodeDepth(DEEPEST);
     }
 
     private void write(List<?> sections, WritableBuffer out) {

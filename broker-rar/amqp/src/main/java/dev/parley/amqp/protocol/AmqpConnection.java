@@ -232,6 +232,11 @@ final class AmqpConnection implements ProtonChannel.Owner {
     }
 
     @Override
+    public void wentUnread() {
+        submit(Client::giveUpReceiving);
+    }
+
+    @Override
     public void disconnected() {
         release(Departure.LOST, refusal -> {});
         endpoints.close();

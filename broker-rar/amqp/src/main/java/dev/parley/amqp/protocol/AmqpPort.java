@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.amqp.client.Conditions;
 import dev.parley.amqp.client.Departure;
 import dev.parley.amqp.client.SharedResources;
+import dev.parley.amqp.limit.AmqpLimits;
 import dev.parley.amqp.limit.Workers;
 import dev.parley.runtime.config.PortSettings;
 import dev.parley.transport.NetworkThreads;
@@ -35,9 +36,6 @@ import org.slf4j.LoggerFactory;
 public final class AmqpPort extends ChannelInitializer<SocketChannel> {
     private static final Logger LOG = LoggerFactory.getLogger(AmqpPort.class);
 
-    /** A server's listeners run on the same pool, which has 50 threads in WildFly. */
-    private static final int MOST_WORKERS = 24;
-
     private static final int MOST_SIGN_ONS = 2;
 
     /** The sockets beyond the limit of connections, on which clients sign on and can be told of that limit. */
@@ -63,7 +61,7 @@ public final class AmqpPort extends ChannelInitializer<SocketChannel> {
     public AmqpPort(PortSettings settings, SharedResources shared, Executor hostThreads) {
         this.settings = settings;
         this.shared = shared;
-        workers = new Workers(hostThreads, MOST_WORKERS);
+        workers = new Workers(hostThreads, AmqpLimits.WORKERS);
         signOns = new Workers(hostThreads, MOST_SIGN_ONS);
     }
 

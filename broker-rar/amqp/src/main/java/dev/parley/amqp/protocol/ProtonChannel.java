@@ -37,6 +37,9 @@ final class ProtonChannel extends ChannelInboundHandlerAdapter {
 
         void wentSilent();
 
+        /** It has not been read for the idle timeout, so nobody knows whether the client is still there. */
+        void wentUnread();
+
         void disconnected();
     }
 
@@ -49,6 +52,7 @@ final class ProtonChannel extends ChannelInboundHandlerAdapter {
     private final AtomicBoolean tasksScheduled = new AtomicBoolean();
 
     private long lastActivity = now();
+    private long lastReadable = now();
     private @Nullable Future<?> tick;
     private boolean ending;
 
@@ -101,6 +105,7 @@ final class ProtonChannel extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object bytes) {
         input.add((ByteBuf) bytes);
         lastActivity = now();
+        lastReadable = lastActivity;
         exchange();
     }
 
@@ -192,6 +197,12 @@ final class ProtonChannel extends ChannelInboundHandlerAdapter {
         long now = now();
         if (owner.readLimit() == 0 && channel.isWritable()) {
             lastActivity = now;
+        }
+        if (owner.readLimit() > 0) {
+            lastReadable = now;
+        } else if (now - lastReadable >= idleMillis) {
+            lastReadable = now;
+            owner.wentUnread();
         }
         if (now - lastActivity >= idleMillis) {
             owner.wentSilent();

@@ -46,6 +46,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -201,6 +202,22 @@ class ClusterRedeliveryTest {
 
         assertThat(Cluster.session(two).receive("ServerQueue").messages()).isEmpty();
         assertThat(next(two, "ServerQueue").text()).isEqualTo("had");
+    }
+
+    @Test
+    void aConsumerThatFetchesAheadOnADialogDoesNotWaitForItsOwnMark() {
+        client(one, "first", "second", "third");
+        UUID dialog = next(one, "ServerQueue").dialog().handle();
+        Prefetch prefetch = one.engine().transactions().prefetch("a client");
+        Supplier<Optional<Received>> take =
+                () -> prefetch.run(statements -> statements.take(dialog, MessageFilter.ALL));
+        Span second = take.get().orElseThrow().span();
+        assertThat(take.get()).isEmpty();
+
+        prefetch.accept(second);
+
+        assertThat(take.get()).map(third -> third.message().sequence()).contains(2L);
+        prefetch.drop(FAILED);
     }
 
     @Test

@@ -161,7 +161,10 @@ public final class MessageFinder {
     }
 
     private List<Candidate> admitOne(List<Candidate> read) {
-        if (read.isEmpty() || redelivery.awaitsOthersAttempt(read.get(0), unit.rows())) {
+        // An acquired message has this transaction's own mark, which must not be taken for another node's.
+        if (read.isEmpty()
+                || consumed.acquired().hasGroup(read.get(0).dialog().group())
+                || redelivery.awaitsOthersAttempt(read.get(0), unit.rows())) {
             return List.of();
         }
         return redelivery.joinNow(read, consumed, true);

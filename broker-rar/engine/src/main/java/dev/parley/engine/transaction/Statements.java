@@ -258,6 +258,15 @@ public final class Statements {
                         .isPresent();
     }
 
+    /** Locks a dialog's group if it is free. Returns false if a statement on the dialog would have to wait. */
+    public boolean tryLock(UUID handle) {
+        return holds(handle)
+                || unit.store()
+                        .peek(handle)
+                        .map(dialog -> unit.tryLock(dialog.endpoint().group()))
+                        .orElse(true);
+    }
+
     public List<Received> receive(Selection selection) {
         authorizer.receives(selection.queue());
         List<Received> received = receiver.receive(selection);

@@ -57,8 +57,8 @@ public final class CompetingConsumers {
             this.watched = watched;
         }
 
-        /** Call before each search. */
-        public void searching() {
+        /** Call before each search, and whenever it could not act on a signal at once. */
+        public void stopIdling() {
             competition.activate(this);
         }
 

@@ -81,7 +81,11 @@ public final class MessageSources {
             Iterable<Received> waiting =
                     () -> browsers.apply(source.servicesIn(catalogs.current())).showing(filter::shows);
             return StreamSupport.stream(waiting.spliterator(), false)
-                    .map(received -> new MessageSource.Taken(received, MessageDecoder.of(received, receiveContext)))
+                    .map(received -> {
+                        // A browser can stay open for long, and its user may lose the permission meanwhile.
+                        queues.authorizer().reads(source);
+                        return new MessageSource.Taken(received, MessageDecoder.of(received, receiveContext));
+                    })
                     .iterator();
         };
     }

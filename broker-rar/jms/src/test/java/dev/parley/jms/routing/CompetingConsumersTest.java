@@ -46,7 +46,7 @@ class CompetingConsumersTest extends BrokerTest {
         void findNothing(boolean holdsGroups) {
             ReceiveContext context =
                     new ReceiveContext(new AllowedClasses(List.of(), null), () -> {}, jms.destinations());
-            member.searching();
+            member.stopIdling();
             boolean found = broker.engine()
                     .transactions()
                     .runAlone(statements -> watched.take(statements, context))
