@@ -15,6 +15,7 @@ import dev.parley.it.telemetry.Collector;
 import dev.parley.it.telemetry.Subsystems;
 import dev.parley.testing.PostgresServer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -402,7 +404,12 @@ class ManagementIT {
     }
 
     private static void reload(String mode) {
-        management.execute("/", "reload", Map.of("admin-only", mode.equals("ADMIN_ONLY")));
+        try {
+            management.execute("/", "reload", Map.of("admin-only", mode.equals("ADMIN_ONLY")));
+        } catch (UncheckedIOException e) {
+            // A reload can close the connection before its answer has left.
+            assertThat(e).hasRootCauseInstanceOf(CancellationException.class);
+        }
         eventually()
                 .ignoreExceptions()
                 .until(() -> management.read("/", "running-mode").asString().equals(mode)
