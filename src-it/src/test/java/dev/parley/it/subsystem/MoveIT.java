@@ -182,6 +182,27 @@ class MoveIT {
 
     @Test
     @Tag("stress")
+    void aBootThatLeavesMessagesStartsNoApplicationUntilTheyHaveMoved() throws IOException, InterruptedException {
+        backlog.call("numbers/Many,2000");
+        server.stop();
+        Installation.run(server, "install");
+        ParleyCli parley = new ParleyCli(server);
+        parley.runScript("CREATE QUEUE Many WITH MAX_MESSAGES = 700; CREATE SERVICE Many ON QUEUE Many ([DEFAULT]);");
+
+        assertThatThrownBy(server.property(BacklogServlet.SEND_AT_START, "Many")::start)
+                .hasMessageContainingAll(
+                        "backlog.war=FAILED", "No application starts", "Queue 'Many' keeps 1300 in Artemis");
+        assertThat(server.log()).containsOnlyOnce(BacklogServlet.STARTED);
+        assertThat(server.managementHttp().get("/health/ready").statusCode()).isEqualTo(503);
+
+        server.stop();
+        parley.runScript("ALTER QUEUE Many WITH MAX_MESSAGES = 3000;");
+        server.start();
+        assertThat(backlog.receiveRuns("Many")).containsExactly("0 to 1999", "new to new");
+    }
+
+    @Test
+    @Tag("stress")
     void aQueueWithASelectorOrLastValuesIsMovedOnlyOnceParleyDeclaresIt() throws IOException {
         server.stop();
         full.insertBefore("<jms-queue name=\"ExpiryQueue\"", """

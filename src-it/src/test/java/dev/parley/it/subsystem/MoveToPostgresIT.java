@@ -72,9 +72,9 @@ class MoveToPostgresIT {
         server.stop();
         Installation.run(server, "install");
 
-        server.property("parley.datasource", "java:/PlainDS").start();
-        assertThat(server.log()).contains("5002 messages remain in Artemis", "java:/PlainDS is not XA");
-        assertThat(backlog.receiveRuns("Many")).isEmpty();
+        assertThatThrownBy(server.property("parley.datasource", "java:/PlainDS")::start)
+                .hasMessageContainingAll(
+                        "backlog.war=FAILED", "5002 messages remain in Artemis", "java:/PlainDS is not XA");
         server.stop();
 
         server.property("parley.datasource", "java:/ShopDS").start();

@@ -22,12 +22,13 @@ import org.jboss.msc.Service;
 import org.jboss.msc.service.ServiceBuilder;
 import org.jboss.msc.service.ServiceName;
 import org.jboss.msc.service.StartContext;
+import org.jboss.msc.service.StartException;
 import org.jboss.msc.service.StopContext;
 import org.jspecify.annotations.Nullable;
 import org.wildfly.extension.messaging.activemq.ActiveMQBroker;
 import org.wildfly.extension.messaging.activemq.MessagingServices;
 
-/** The server's service that is up once Artemis and Parley are, and once an ordinary boot has moved what it can. */
+/** The server's service that is up once Artemis and Parley are, and once an ordinary boot has moved every message. */
 final class MoveService implements Service {
     static final ServiceName NAME = ServiceName.of("parley", "move");
 
@@ -89,19 +90,26 @@ final class MoveService implements Service {
         started = null;
     }
 
+    /** Fails if messages remain, so that no application starts and overtakes them. */
     private void moveAtBoot(StartContext context) {
+        LOG.info("Applications start after the messages that wait in Artemis have moved to Parley.");
         try {
-            LOG.info("Applications start after the messages that wait in Artemis have moved to Parley.");
-            move(LOG::info)
-                    .ifPresentOrElse(
-                            unfinished -> LOG.errorf(
-                                    "%s Then start the server again, or stop it and run %s. Applications start now, so new messages can overtake those.",
-                                    unfinished, ArtemisLeftovers.COMMAND),
-                            () -> LOG.infof(
-                                    "Artemis is empty. To take it out of the configuration, stop the server and run %s",
-                                    ArtemisLeftovers.COMMAND));
-        } finally {
-            context.complete();
+            Optional<String> unfinished = move(LOG::info);
+            if (unfinished.isPresent()) {
+                context.failed(new StartException(
+                        "No application starts before the move is over. %s Then start the server again, or stop it and run %s. To give those messages up, run %s:remove and reload."
+                                .formatted(
+                                        unfinished.get(),
+                                        ArtemisLeftovers.COMMAND,
+                                        ArtemisLeftovers.SERVER.toCLIStyleString())));
+            } else {
+                LOG.infof(
+                        "Artemis is empty. To take it out of the configuration, stop the server and run %s",
+                        ArtemisLeftovers.COMMAND);
+                context.complete();
+            }
+        } catch (RuntimeException | Error e) {
+            context.failed(new StartException(e));
         }
     }
 
