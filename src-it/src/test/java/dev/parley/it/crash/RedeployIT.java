@@ -91,10 +91,7 @@ class RedeployIT {
                 .untilAsserted(() -> {
                     // Narayana keeps the resources of a pass until the next.
                     site.call("recover");
-                    site.server.jcmd("GC.run");
-                    assertThat(site.server.jcmd("VM.class_hierarchy", className))
-                            .filteredOn(line -> line.contains("--" + className + "/"))
-                            .hasSizeBetween(1, 2);
+                    assertThat(LeakCheck.copies(site.server, className)).hasSizeBetween(1, 2);
                 });
     }
 }

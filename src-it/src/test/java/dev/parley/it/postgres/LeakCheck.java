@@ -23,4 +23,12 @@ public final class LeakCheck {
                 .map(thread -> thread.get("thread-name").asString())
                 .toList();
     }
+
+    /** One line for each class loader that has this class after a full collection. */
+    public static List<String> copies(WildFly server, String className) {
+        server.jcmd("GC.run");
+        return server.jcmd("VM.class_hierarchy", className).stream()
+                .filter(line -> line.contains("--" + className + "/"))
+                .toList();
+    }
 }

@@ -3,6 +3,7 @@ package dev.parley.it.shop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.it.postgres.LeakCheck;
 import dev.parley.it.server.WildFly;
 import dev.parley.it.telemetry.Collector;
 import dev.parley.it.telemetry.Subsystems;
@@ -50,13 +51,13 @@ class ShopRedeployIT {
                 traceAnOrder(shop, collector);
             }
 
-            // Besides the current adapter, a static field of Netty keeps the first. The HTTP thread keeps the first
-            // shop,
-            // whose module is linked to the second adapter.
+            // Besides the current adapter, a static field of Netty keeps the first. The HTTP thread keeps the
+            // first shop, whose module is linked to the second adapter.
             await().atMost(Duration.ofSeconds(80))
                     .pollDelay(Duration.ZERO)
                     .pollInterval(Duration.ofSeconds(1))
-                    .untilAsserted(() -> assertThat(loadedAdapters(server)).hasSizeBetween(1, 3));
+                    .untilAsserted(
+                            () -> assertThat(LeakCheck.copies(server, ADAPTER)).hasSizeBetween(1, 3));
             assertThat(vertxThreads(server)).isNotEmpty();
             server.management().undeploy("parley-shop.war");
             server.management().undeploy("parley.rar");
@@ -72,13 +73,6 @@ class ShopRedeployIT {
                 .untilAsserted(() -> assertThat(collector.tracesOfGroup(order))
                         .anySatisfy(trace -> assertThat(collector.tree(trace))
                                 .contains("POST /parley-shop/orders", "  send //shop/Inventory")));
-    }
-
-    private static List<String> loadedAdapters(WildFly server) {
-        server.jcmd("GC.run");
-        return server.jcmd("VM.class_hierarchy", ADAPTER).stream()
-                .filter(line -> line.contains("--" + ADAPTER + "/"))
-                .toList();
     }
 
     private static List<String> vertxThreads(WildFly server) {
