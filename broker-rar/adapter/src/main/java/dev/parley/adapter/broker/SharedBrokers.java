@@ -3,7 +3,9 @@ package dev.parley.adapter.broker;
 import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
+import dev.parley.adapter.wildfly.DatasourceStopOrder;
 import dev.parley.adapter.wildfly.DetachedWork;
+import dev.parley.engine.provider.StoreLocation;
 import dev.parley.runtime.broker.Broker;
 import dev.parley.runtime.broker.Brokers;
 import dev.parley.runtime.broker.Host;
@@ -13,6 +15,7 @@ import jakarta.resource.spi.work.WorkManager;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -23,7 +26,11 @@ import java.util.function.Function;
  */
 public final class SharedBrokers {
 
-    private record Shared(RetryingStart<Broker> broker, EffectiveSettings settings, WorkManagerExecutor threads) {}
+    private record Shared(
+            RetryingStart<Broker> broker,
+            EffectiveSettings settings,
+            WorkManagerExecutor threads,
+            Optional<DatasourceStopOrder> stopOrder) {}
 
     /** One adapter's use of a broker. The broker closes when its last share does. */
     public record Share(RetryingStart<Broker> broker, Executor threads, String store, WorkManager workManager)
@@ -45,7 +52,12 @@ public final class SharedBrokers {
         if (shared == null) {
             WorkManagerExecutor threads = new WorkManagerExecutor(workManager);
             shared = new Shared(
-                    Brokers.serve(settings, host.apply(threads), InstantSource.system()), effective, threads);
+                    Brokers.serve(settings, host.apply(threads), InstantSource.system()),
+                    effective,
+                    threads,
+                    settings.location() instanceof StoreLocation.Datasource datasource
+                            ? DatasourceStopOrder.install(datasource.name())
+                            : Optional.empty());
             BY_STORE.put(store, shared);
         } else {
             requireNone(effective.differingFrom(shared.settings()), store);
@@ -73,7 +85,11 @@ public final class SharedBrokers {
         Shared shared = requireNonNull(BY_STORE.get(share.store()));
         if (!shared.threads().removeUnlessLast(share.workManager())) {
             BY_STORE.remove(share.store());
-            shared.broker().close();
+            try {
+                shared.broker().close();
+            } finally {
+                shared.stopOrder().ifPresent(DatasourceStopOrder::close);
+            }
         }
         DetachedWork.forgetAdapter(share.workManager());
     }

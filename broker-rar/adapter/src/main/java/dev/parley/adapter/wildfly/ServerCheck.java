@@ -72,6 +72,11 @@ public final class ServerCheck {
             "A message-driven bean that Parley refuses may abort the server's boot",
             "Try each application by deploying it to a running server first");
 
+    private static final Need STOP_ORDER = new Need(
+            DatasourceStopOrder::probe,
+            "The server may stop the datasource before Parley, which then flags the waiting messages as redelivered",
+            "Undeploy the adapter before you stop the server");
+
     private ServerCheck() {}
 
     /**
@@ -102,6 +107,7 @@ public final class ServerCheck {
             ENLISTED_RESOURCES.mismatch().ifPresent(danger -> {
                 throw new BrokerException(BrokerException.CONFIGURATION, danger);
             });
+            needs.add(STOP_ORDER);
         } else {
             needs.add(RESOURCE_NAMES);
         }

@@ -67,7 +67,7 @@ public final class ApiProcessors {
     /** The adapter waits for its settings, and an application for the pools, which it may look up as it starts. */
     private static void awaitAdapter(DeploymentPhaseContext phase) {
         phase.addDeploymentDependency(InstalledAdapter.SERVICE, ADAPTER);
-        if (!AdapterDeployment.is(phase.getDeploymentUnit())) {
+        if (Deployments.needsPools(phase.getDeploymentUnit())) {
             for (String pool : POOLS) {
                 phase.addToAttachmentList(
                         Attachments.NEXT_PHASE_DEPS,

@@ -1,5 +1,6 @@
 package dev.parley.wildfly.extension.move;
 
+import dev.parley.wildfly.extension.adapter.Deployments;
 import dev.parley.wildfly.extension.model.Subsystem;
 import org.jboss.as.server.DeploymentProcessorTarget;
 import org.jboss.as.server.deployment.Attachments;
@@ -34,11 +35,10 @@ final class ApplicationGate {
     /** Parley's store and the recovery of transactions may need adapters, datasources and JDBC drivers. */
     private static boolean isApplication(DeploymentUnit unit) {
         String name = unit.getName();
-        boolean driver = name.endsWith(".jar")
-                && unit.getAttachment(Attachments.DEPLOYMENT_ROOT)
-                        .getRoot()
-                        .getChild("META-INF/services/java.sql.Driver")
-                        .exists();
-        return unit.getParent() == null && !driver && !name.endsWith(".rar") && !name.endsWith(".xml");
+
+        return unit.getParent() == null
+                && Deployments.needsPools(unit)
+                && !name.endsWith(".rar")
+                && !name.endsWith(".xml");
     }
 }
