@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.parley.it.server.Datasource;
 import dev.parley.it.server.Installation;
 import dev.parley.it.server.Management;
 import dev.parley.it.server.WildFly;
@@ -189,16 +190,26 @@ class MoveIT {
         ParleyCli parley = new ParleyCli(server);
         parley.runScript("CREATE QUEUE Many WITH MAX_MESSAGES = 700; CREATE SERVICE Many ON QUEUE Many ([DEFAULT]);");
 
+        server.copyIn(ShrinkWrap.create(JavaArchive.class, "with-driver.jar")
+                .merge(Datasource.driver())
+                .addClass(EarlySender.class));
+        assertThatThrownBy(backlog::move).hasMessageContaining("1300 messages remain in Artemis");
+
         assertThatThrownBy(server.property(BacklogServlet.SEND_AT_START, "Many")::start)
                 .hasMessageContainingAll(
-                        "backlog.war=FAILED", "No application starts", "Queue 'Many' keeps 1300 in Artemis");
+                        "backlog.war=FAILED", "with-driver.jar=FAILED", "Queue 'Many' keeps 1300 in Artemis");
+        assertThatThrownBy(() -> server.management()
+                        .deploy(ShrinkWrap.create(JavaArchive.class, "late.jar").addClass(EarlySender.class)))
+                .hasMessageContaining("No application starts while messages remain in Artemis");
         assertThat(server.log()).containsOnlyOnce(BacklogServlet.STARTED);
         assertThat(server.managementHttp().get("/health/ready").statusCode()).isEqualTo(503);
 
         server.stop();
         parley.runScript("ALTER QUEUE Many WITH MAX_MESSAGES = 3000;");
         server.start();
-        assertThat(backlog.receiveRuns("Many")).containsExactly("0 to 1999", "new to new");
+        assertThat(backlog.receiveRuns("Many"))
+                .startsWith("0 to 1999")
+                .containsExactlyInAnyOrder("0 to 1999", "new to new", "early to early");
     }
 
     @Test

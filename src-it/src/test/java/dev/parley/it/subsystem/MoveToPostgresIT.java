@@ -78,6 +78,12 @@ class MoveToPostgresIT {
         server.stop();
 
         server.property("parley.datasource", "java:/ShopDS").start();
+        server.stop();
+
+        // Artemis is empty now, so a database that is down at boot keeps no application from starting.
+        postgres.stop();
+        server.start();
+        postgres.start();
         assertAllHaveMoved();
     }
 

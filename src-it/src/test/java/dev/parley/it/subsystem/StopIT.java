@@ -8,7 +8,6 @@ import dev.parley.it.server.Datasource;
 import dev.parley.it.server.Installation;
 import dev.parley.it.server.WildFly;
 import dev.parley.testing.PostgresServer;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -38,10 +37,11 @@ class StopIT {
             server.copyIn(Datasource.driver()).start();
             Datasource.PLAIN.add(server.management(), "ShopDS", postgres.url(), Map.of());
             server.cli("/system-property=parley.datasource:add(value=java:/ShopDS)\nreload");
-            List<String> first = awaitNodeOtherThan(postgres, List.of());
+            awaitOpening(server, 1);
 
             server.cli("reload");
-            awaitNodeOtherThan(postgres, first);
+            awaitOpening(server, 2);
+            assertThat(postgres.query(RUNNING)).hasSize(1);
             server.stop();
 
             assertThat(postgres.query(RUNNING)).isEmpty();
@@ -50,11 +50,12 @@ class StopIT {
         }
     }
 
-    private static List<String> awaitNodeOtherThan(PostgresServer postgres, List<String> known) {
+    private static void awaitOpening(WildFly server, int times) {
         await().atMost(WildFly.PATIENCE)
-                .until(() -> !postgres.query("SELECT 1 FROM pg_tables WHERE tablename = 'running_node'")
-                        .isEmpty());
-        return await().atMost(WildFly.PATIENCE)
-                .until(() -> postgres.query(RUNNING), nodes -> !known.containsAll(nodes));
+                .until(() -> server.log()
+                                .lines()
+                                .filter(line -> line.contains("is open on PostgreSQL"))
+                                .count()
+                        == times);
     }
 }

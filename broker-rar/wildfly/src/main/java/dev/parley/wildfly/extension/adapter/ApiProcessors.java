@@ -13,8 +13,6 @@ import org.jboss.as.server.deployment.DeploymentUnit;
 import org.jboss.as.server.deployment.Phase;
 import org.jboss.as.server.deployment.module.ModuleDependency;
 import org.jboss.as.server.deployment.module.ModuleSpecification;
-import org.jboss.as.weld.Capabilities;
-import org.jboss.as.weld.WeldCapability;
 import org.jboss.modules.Module;
 import org.jboss.modules.ModuleLoader;
 import org.jboss.modules.filter.PathFilters;
@@ -79,9 +77,7 @@ public final class ApiProcessors {
     private static void addBeans(DeploymentPhaseContext phase) {
         DeploymentUnit unit = phase.getDeploymentUnit();
         if (unit.getParent() == null && !AdapterDeployment.is(unit)) {
-            unit.getAttachment(Attachments.CAPABILITY_SERVICE_SUPPORT)
-                    .getOptionalCapabilityRuntimeAPI(Capabilities.WELD_CAPABILITY_NAME, WeldCapability.class)
-                    .filter(weld -> weld.isPartOfWeldDeployment(unit))
+            Deployments.weldOf(unit)
                     .ifPresent(weld -> weld.registerExtensionInstance(
                             unit.getAttachment(ADAPTER).get(AdapterSetup.class).beans(), unit));
         }

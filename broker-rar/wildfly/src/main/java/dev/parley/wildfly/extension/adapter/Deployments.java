@@ -1,23 +1,47 @@
 package dev.parley.wildfly.extension.adapter;
 
+import static org.jboss.as.ee.component.Attachments.EE_MODULE_DESCRIPTION;
+
+import java.util.Optional;
+import org.jboss.as.ee.component.EEModuleDescription;
 import org.jboss.as.server.deployment.Attachments;
 import org.jboss.as.server.deployment.DeploymentUnit;
+import org.jboss.as.weld.Capabilities;
+import org.jboss.as.weld.WeldCapability;
 
-/** Tells which deployments start after the adapter's pools, and so stop before them. */
+/** Tells what kind a deployment is. What it has in beans is known only after the phase {@code PARSE}. */
 public final class Deployments {
     private Deployments() {}
 
-    /** The broker's own store may need a JDBC driver or a datasource, until the broker has closed. */
+    /**
+     * Whether it starts after the adapter's pools, and so stops before them. The broker's own store may need a JDBC driver or a
+     * datasource until the broker has closed.
+     */
     public static boolean needsPools(DeploymentUnit unit) {
-        return !AdapterDeployment.is(unit) && !isDriver(unit) && !unit.getName().endsWith("-ds.xml");
+        return !AdapterDeployment.is(unit)
+                && !unit.getName().endsWith("-ds.xml")
+                && (!hasDriver(unit) || hasBeans(unit));
     }
 
-    private static boolean isDriver(DeploymentUnit unit) {
+    public static boolean hasDriver(DeploymentUnit unit) {
         return unit.getParent() == null
                 && unit.getName().endsWith(".jar")
                 && unit.getAttachment(Attachments.DEPLOYMENT_ROOT)
                         .getRoot()
                         .getChild("META-INF/services/java.sql.Driver")
                         .exists();
+    }
+
+    public static boolean hasBeans(DeploymentUnit unit) {
+        EEModuleDescription module = unit.getAttachment(EE_MODULE_DESCRIPTION);
+        return (module != null && !module.getComponentDescriptions().isEmpty())
+                || weldOf(unit).isPresent();
+    }
+
+    /** Empty unless the deployment uses CDI. */
+    static Optional<WeldCapability> weldOf(DeploymentUnit unit) {
+        return unit.getAttachment(Attachments.CAPABILITY_SERVICE_SUPPORT)
+                .getOptionalCapabilityRuntimeAPI(Capabilities.WELD_CAPABILITY_NAME, WeldCapability.class)
+                .filter(weld -> weld.isPartOfWeldDeployment(unit));
     }
 }

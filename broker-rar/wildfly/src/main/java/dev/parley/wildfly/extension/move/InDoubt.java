@@ -67,6 +67,10 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, String parleyResou
         requireNone();
     }
 
+    boolean isEmpty() throws Unresolved {
+        return list(List.of(parleyResource, ArtemisLeftovers.FACTORY)).isEmpty();
+    }
+
     void recover() throws Unresolved {
         runPasses(List.of(parleyResource));
         requireNone();

@@ -52,6 +52,10 @@ final class Move {
     /** Empty if Artemis is. Otherwise it says how many messages remain, and why. */
     Optional<String> run() {
         try {
+            // With nothing to move, a boot need not wait for Parley's database.
+            if (waiting() == 0 && !hasSubscriptions() && inDoubt.isEmpty()) {
+                return Optional.empty();
+            }
             progress.accept("Moving Artemis's %d messages to %s.".formatted(waiting(), parley.store()));
             moveAll();
             inDoubt.recover();
@@ -142,6 +146,11 @@ final class Move {
                 .toList();
     }
 
+    private boolean hasSubscriptions() {
+        return ArtemisQueue.allOf(server).stream()
+                .anyMatch(queue -> Counterpart.of(queue.queue()).isSubscription());
+    }
+
     private long waiting() {
         return ArtemisQueue.allOf(server).stream()
                 .mapToLong(ArtemisQueue::waiting)
@@ -154,7 +163,7 @@ final class Move {
         for (Throwable cause : Stream.concat(Stream.ofNullable(failure.getCause()), Stream.of(failure.getSuppressed()))
                 .toList()) {
             String more = causes(cause);
-            text = text.contains(more) ? text : text + " " + more;
+            text = text.contains(more) ? text : more.contains(text) ? more : text + " " + more;
         }
         return text;
     }

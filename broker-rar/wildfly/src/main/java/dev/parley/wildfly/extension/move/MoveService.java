@@ -22,13 +22,12 @@ import org.jboss.msc.Service;
 import org.jboss.msc.service.ServiceBuilder;
 import org.jboss.msc.service.ServiceName;
 import org.jboss.msc.service.StartContext;
-import org.jboss.msc.service.StartException;
 import org.jboss.msc.service.StopContext;
 import org.jspecify.annotations.Nullable;
 import org.wildfly.extension.messaging.activemq.ActiveMQBroker;
 import org.wildfly.extension.messaging.activemq.MessagingServices;
 
-/** The server's service that is up once Artemis and Parley are, and once an ordinary boot has moved every message. */
+/** The server's service that is up once Artemis and Parley are, and once an ordinary boot has moved what it can. */
 final class MoveService implements Service {
     static final ServiceName NAME = ServiceName.of("parley", "move");
 
@@ -43,6 +42,8 @@ final class MoveService implements Service {
     private final Supplier<ManagedReferenceFactory> artemisPool;
     private final Supplier<ManagedReferenceFactory> transactions;
 
+    private volatile boolean movedAll;
+
     private MoveService(ServiceBuilder<?> service, boolean movesAtStart) {
         this.movesAtStart = movesAtStart;
         adapter = service.requires(InstalledAdapter.SERVICE);
@@ -56,6 +57,11 @@ final class MoveService implements Service {
         ServiceBuilder<?> service = context.getCapabilityServiceTarget().addService();
         service.provides(NAME);
         service.setInstance(new MoveService(service, movesAtStart)).install();
+    }
+
+    static boolean hasMovedAll() {
+        MoveService service = started;
+        return service != null && service.movedAll;
     }
 
     /** Unlike a boot, an operation has no time limit. */
@@ -90,26 +96,22 @@ final class MoveService implements Service {
         started = null;
     }
 
-    /** Fails if messages remain, so that no application starts and overtakes them. */
     private void moveAtBoot(StartContext context) {
-        LOG.info("Applications start after the messages that wait in Artemis have moved to Parley.");
         try {
+            LOG.info("Applications start after the messages that wait in Artemis have moved to Parley.");
             Optional<String> unfinished = move(LOG::info);
+            movedAll = unfinished.isEmpty();
             if (unfinished.isPresent()) {
-                context.failed(new StartException(
-                        "No application starts before the move is over. %s Then start the server again, or stop it and run %s. To give those messages up, run %s:remove and reload."
-                                .formatted(
-                                        unfinished.get(),
-                                        ArtemisLeftovers.COMMAND,
-                                        ArtemisLeftovers.SERVER.toCLIStyleString())));
+                LOG.errorf(
+                        "No application starts before the move is over. %s Then reload the server, or stop it and run %s. To give those messages up, run %s:remove and reload.",
+                        unfinished.get(), ArtemisLeftovers.COMMAND, ArtemisLeftovers.SERVER.toCLIStyleString());
             } else {
                 LOG.infof(
                         "Artemis is empty. To take it out of the configuration, stop the server and run %s",
                         ArtemisLeftovers.COMMAND);
-                context.complete();
             }
-        } catch (RuntimeException | Error e) {
-            context.failed(new StartException(e));
+        } finally {
+            context.complete();
         }
     }
 
