@@ -9,6 +9,7 @@ import dev.parley.amqp.client.Conditions;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -196,6 +197,30 @@ class OutcomeTest extends AmqpTest {
                 client.settle(oldest, oldest.value().equals("bad") ? failed() : Accepted.getInstance());
             }
         }
+    }
+
+    @Test
+    void aConsumerThatMustMakeWayForAMessageThatIsTriedAloneLocksNoOthers() {
+        send(ORDERS, "bad");
+        broker.definitions().execute("ALTER QUEUE orders WITH POISON_MESSAGE_HANDLING (BACKOFF = 1)");
+        JMSContext failing = keep(local.createContext(JMSContext.SESSION_TRANSACTED));
+        for (int attempt = 0; attempt < 2; attempt++) {
+            try (JMSConsumer consumer = failing.createConsumer(ORDERS)) {
+                next(consumer);
+            }
+            failing.rollback();
+        }
+        advance(Duration.ofSeconds(1));
+        local.createProducer().setPriority(9).setProperty("JMSXGroupID", "a").send(ORDERS, "first");
+        send(ORDERS, numbered("a:", 100));
+        send(ORDERS, numbered("m", 50));
+        RawClient client = raw();
+        Receiver link = client.receiver("orders", 0);
+
+        assertThat(client.drain(link)).extracting(Got::value).containsExactly("first");
+        assertThat(client.drain(link)).isEmpty();
+
+        assertThat(texts(local.createConsumer(ORDERS), 51)).containsOnlyOnce(numbered("m", 50));
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.parley.engine.model.Removal;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSProducer;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Message;
 import jakarta.jms.Queue;
@@ -101,6 +102,33 @@ class FailureTest extends JmsTest {
 
         assertThat(subscriber.receiveBody(String.class, PATIENCE)).isEqualTo("a");
         assertThat(drain(transacted.createConsumer(replies))).containsExactly("reply");
+    }
+
+    @Test
+    void aTransactionThatHasAMessageLocksFewOfThoseThatAreTriedAlone() {
+        JMSContext failing = context(JMSContext.SESSION_TRANSACTED);
+        IntStream.range(0, 60).forEach(number -> failing.createProducer().send(ORDERS, "bad"));
+        failing.commit();
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThat(drain(failing.createConsumer(ORDERS))).hasSize(60);
+            failing.rollback();
+        }
+        advance(Duration.ofMinutes(1));
+        broker.engine().sweeper().finish();
+        // The backlog of a group that is in use makes a search take the messages by claims.
+        JMSProducer urgent = failing.createProducer().setPriority(9);
+        urgent.send(ORDERS, "first").setProperty("JMSXGroupID", "busy");
+        IntStream.range(0, 200).forEach(number -> urgent.send(ORDERS, "busy"));
+        failing.commit();
+        send(ORDERS, "last");
+        JMSConsumer consumer = context(JMSContext.SESSION_TRANSACTED).createConsumer(ORDERS);
+
+        assertThat(consumer.receiveBodyNoWait(String.class)).isEqualTo("first");
+        assertThat(failing.createConsumer(ORDERS).receiveBodyNoWait(String.class))
+                .isEqualTo("busy");
+        assertThat(consumer.receiveBodyNoWait(String.class)).isEqualTo("last");
+
+        assertThat(drain(ORDERS)).containsOnly("bad").hasSizeGreaterThan(40);
     }
 
     @Test

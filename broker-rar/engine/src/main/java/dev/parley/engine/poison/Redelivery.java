@@ -191,14 +191,17 @@ public final class Redelivery {
     /**
      * Records that a search has passed over a message that must be tried alone. A remote consumer that fetches ahead always
      * has some message, so it now gets no more until it has settled those.
+     *
+     * @return whether the transaction gets no more
      */
-    public void passedOver(Candidate candidate, ConsumedMessages asker) {
+    public boolean passedOver(Candidate candidate, ConsumedMessages asker) {
         Queue queue = queueOf(candidate);
         ConsumedMessages.FromQueue earlier = asker.queues().get(queue.id());
         if (earlier != null && asker.acquired().isUsed() && pauses.left(queue, candidate, true) == 0) {
             asker.receivedFrom(
                     queue.id(), new ConsumedMessages.FromQueue(earlier.since(), true, earlier.application()));
         }
+        return isAlone(queue, asker);
     }
 
     private void recordQueue(Candidate candidate, ConsumedMessages consumed, boolean application, boolean paced) {

@@ -14,6 +14,7 @@ import dev.parley.engine.work.GroupReader;
 import dev.parley.engine.work.UnitOfWork;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -35,6 +36,9 @@ final class Claims {
     private final ConsumedMessages consumed;
     private final boolean sharedStore;
 
+    /** How many claims have locked a group that the transaction could not have. Others must wait for each of those. */
+    private int inVain;
+
     Claims(Searcher searcher, boolean sharedStore) {
         unit = searcher.unit();
         redelivery = searcher.tracker().redelivery();
@@ -53,34 +57,38 @@ final class Claims {
         return new Claim(services, contracts, skippedOrHeldHere(), Rank.LAST, budget);
     }
 
-    /** The first message of the best free group that {@code admit} lets through. */
-    List<Candidate> oneMessage(Set<Integer> services, UnaryOperator<List<Candidate>> admit) {
+    /** The first message of the best free group that {@code admit} lets through. Empty if claims have given up. */
+    Optional<List<Candidate>> oneMessage(Set<Integer> services, UnaryOperator<List<Candidate>> admit) {
         Budget budget = Budget.ofSmallBodies(1);
-        while (true) {
+        for (; inVain < MANY_OWN; inVain++) {
             Claimed claimed = unit.store().claim(new Claim(services, Set.of(), skipped(), Rank.LAST, budget));
             List<Candidate> admitted =
                     claimed == null ? List.of() : admit.apply(reader(budget).read(claimed));
             if (claimed == null || !admitted.isEmpty()) {
-                return admitted;
+                return Optional.of(admitted);
             }
         }
+        return Optional.empty();
     }
 
-    /** Reads the best-ranked group, whether this transaction already holds it or it is free. */
-    List<Candidate> bestGroup(Set<Integer> services, Budget budget, Function<Claim, @Nullable Claimed> claims) {
-        while (true) {
+    /** Reads the best-ranked group, whether this transaction holds it or it is free. Empty if claims have given up. */
+    Optional<List<Candidate>> bestGroup(
+            Set<Integer> services, Budget budget, Function<Claim, @Nullable Claimed> claims) {
+        for (; inVain < MANY_OWN; inVain++) {
             HeldGroup own = bestHeld(services, false);
             Rank toBeat = own == null ? Rank.LAST : requireNonNull(own.head());
             Claimed claimed = claims.apply(new Claim(services, Set.of(), skipped(), toBeat, budget));
             if (claimed == null) {
                 own = own != null ? own : bestHeld(services, true);
-                return own == null ? List.of() : redelivery.join(reader(budget).read(own), consumed, false);
+                return Optional.of(
+                        own == null ? List.of() : redelivery.join(reader(budget).read(own), consumed, false));
             }
             List<Candidate> candidates = admitToReceive(reader(budget).read(claimed));
             if (!candidates.isEmpty()) {
-                return candidates;
+                return Optional.of(candidates);
             }
         }
+        return Optional.empty();
     }
 
     /** The messages of a newly locked group that a RECEIVE may have now. */

@@ -53,10 +53,12 @@ public final class MessageFinder {
     /** For RECEIVE. Without {@code delivers}, no message is marked as delivered. */
     public List<Candidate> bestGroup(Set<Integer> services, Budget budget, boolean delivers) {
         Function<Claim, @Nullable Claimed> claim = delivers ? marks::claim : unit.store()::claim;
-        Supplier<List<Candidate>> byClaims = () -> claims.bestGroup(services, budget, claim);
-        if (!claims.areDear(services)) {
-            return byClaims.get();
+        Supplier<Optional<List<Candidate>>> byClaims = () -> claims.bestGroup(services, budget, claim);
+        Optional<List<Candidate>> claimed = claims.areDear(services) ? Optional.empty() : byClaims.get();
+        if (claimed.isPresent()) {
+            return claimed.get();
         }
+
         Function<HeldDialog, List<Candidate>> read =
                 dialog -> new GroupReader(unit, Set.of(), budget).readStartingWith(dialog);
         Function<HeldDialog, List<Candidate>> admitted = read.andThen(claims::admitToReceive);
@@ -89,7 +91,7 @@ public final class MessageFinder {
                 true,
                 dialog -> new GroupReader(unit, contracts, budget).readStartingWith(dialog),
                 this::admitToDelivery,
-                () -> deliveryBy(claim.get())));
+                () -> Optional.of(deliveryBy(claim.get()))));
     }
 
     /** Takes a MAX_QUEUE_READERS slot for a scan. A claim can take its own. */
@@ -126,7 +128,7 @@ public final class MessageFinder {
     }
 
     private Optional<Candidate> selected(Listing listing, MessageFilter filter) {
-        Supplier<List<Candidate>> claim =
+        Supplier<Optional<List<Candidate>>> claim =
                 () -> claims.oneMessage(listing.services(), read -> admitSelected(read, filter));
         return scan(new Search(listing, filter, true, this::nextOf, this::admitOne, claim)).stream()
                 .findFirst();

@@ -47,6 +47,8 @@ final class OfferCheck {
 
     private final List<Skipped> skipped = new ArrayList<>();
     private boolean metDeepBacklog;
+    private boolean mustMakeWay;
+
     private boolean needsPolling;
 
     OfferCheck(Searcher searcher, Search search) {
@@ -63,6 +65,11 @@ final class OfferCheck {
 
     boolean hasMetDeepBacklog() {
         return metDeepBacklog;
+    }
+
+    /** Whether the transaction gets no more messages, as one that must be tried alone is next. */
+    boolean mustMakeWay() {
+        return mustMakeWay;
     }
 
     boolean needsPolling() {
@@ -172,7 +179,7 @@ final class OfferCheck {
     private boolean mustWait(Candidate unlocked) {
         if (redelivery.join(List.of(unlocked), consumed, search.paced()).isEmpty()) {
             alone.add(unlocked.dialog().group());
-            redelivery.passedOver(unlocked, consumed);
+            mustMakeWay |= redelivery.passedOver(unlocked, consumed);
             return true;
         }
         return redelivery.isKnownToWait(unlocked, consumed, search.paced());

@@ -105,10 +105,17 @@ public final class QueueScan {
             if (taken.isEmpty() || !taken.get().isEmpty()) {
                 return taken;
             }
+            if (check.mustMakeWay()) {
+                return taken;
+            }
             if (check.hasMetDeepBacklog() && !isSelective()) {
                 needsPolling = true;
-                return Optional.of(search.claim().get());
+                Optional<List<Candidate>> claimed = search.claim().get();
+                if (claimed.isPresent()) {
+                    return claimed;
+                }
             }
+
             from = page.next;
         }
     }
