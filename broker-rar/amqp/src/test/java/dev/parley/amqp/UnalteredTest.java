@@ -83,6 +83,7 @@ class UnalteredTest extends AmqpTest {
                 List.of(new AmqpValue(List.of(1, "two", 'c'))),
                 List.of(new AmqpSequence(List.of(1, "two"))),
                 List.of(new AmqpSequence(List.of(List.of()))),
+                List.of(new AmqpSequence(null)),
                 List.of(new AmqpSequence(List.of(1)), new AmqpSequence(List.of(2))),
                 List.of(new Data(new Binary(new byte[0]))),
                 List.of(new Data(BYTES)),

@@ -60,14 +60,15 @@ record IncomingBody(JmsMessage message, BodyForm form) {
                             ? value.getValue()
                             : decoded instanceof AmqpSequence sequence ? sequence.getValue() : decoded);
         }
+        boolean isValue = body.get(0).type() == AmqpValue.class;
         if (values.size() > 1
+                || (!isValue && values.get(0) == null)
                 || !AmqpValues.hasJavaForm(values.get(0))
                 || (AmqpValues.hasChar(values.get(0)) && body.get(0).mayHaveWideChar())) {
             return new IncomingBody(new JmsBytesMessage(codec.encode(body)), BodyForm.of(BodyForm.Kind.ENCODED));
         }
         return new IncomingBody(
-                ofValue(values.get(0), named),
-                BodyForm.of(body.get(0).type() == AmqpValue.class ? BodyForm.Kind.VALUE : BodyForm.Kind.SEQUENCE));
+                ofValue(values.get(0), named), BodyForm.of(isValue ? BodyForm.Kind.VALUE : BodyForm.Kind.SEQUENCE));
     }
 
     private static IncomingBody ofData(List<Encoded> body, Metadata metadata, SectionCodec codec) throws JMSException {
