@@ -110,7 +110,7 @@ class ArtemisPropertiesTest extends JmsTest {
                     .hasMessageContainingAll(stream, "streamed body");
         }
         assertRefused(InvalidSelectorRuntimeException.class, () -> context.createConsumer(ORDERS, "AMQPriority > 4"))
-                .hasMessageContainingAll("AMQPriority", "Use JMSPriority");
+                .hasMessageContainingAll("AMQPriority at position 1", "Use JMSPriority");
         for (String selector : List.of("XPATH '/a'", "hyphenated_props:a-b = 1", "convert_string_expressions:a > 1")) {
             assertRefused(InvalidSelectorRuntimeException.class, () -> context.createConsumer(ORDERS, selector));
         }

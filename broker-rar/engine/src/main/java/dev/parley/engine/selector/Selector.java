@@ -3,20 +3,25 @@ package dev.parley.engine.selector;
 import dev.parley.BrokerException;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed message selector. Immutable. */
 public final class Selector {
-    public static final Selector ALL = new Selector(null, fields -> true, Optional.empty(), Set.of());
-    public static final Selector NONE = new Selector("FALSE", fields -> false, Optional.empty(), Set.of());
+    public static final Selector ALL = new Selector(null, fields -> true, Optional.empty(), Map.of());
+    public static final Selector NONE = new Selector("FALSE", fields -> false, Optional.empty(), Map.of());
 
     private final @Nullable String text;
     private final SelectorExpression condition;
     private final Optional<WantedIds> ids;
-    private final Set<String> identifiers;
 
-    Selector(@Nullable String text, SelectorExpression condition, Optional<WantedIds> ids, Set<String> identifiers) {
+    /** Each one's first position in the text, counted from 1. */
+    private final Map<String, Integer> identifiers;
+
+    Selector(
+            @Nullable String text,
+            SelectorExpression condition,
+            Optional<WantedIds> ids,
+            Map<String, Integer> identifiers) {
         this.ids = ids;
         this.identifiers = identifiers;
         this.text = text;
@@ -43,7 +48,12 @@ public final class Selector {
     }
 
     public boolean names(String field) {
-        return identifiers.contains(field);
+        return identifiers.containsKey(field);
+    }
+
+    /** Where the text first names the field, counted from 1. */
+    public Optional<Integer> positionOf(String field) {
+        return Optional.ofNullable(identifiers.get(field));
     }
 
     /** The fields are a message's headers and properties, by name. */

@@ -4,9 +4,11 @@ import dev.parley.engine.error.ArgumentChecks;
 import dev.parley.engine.selector.SelectorTokens.Kind;
 import dev.parley.engine.selector.SelectorTokens.Token;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -45,7 +47,7 @@ final class SelectorParser {
 
     private final String text;
     private final SelectorTokens tokens;
-    private final Set<String> identifiers = new HashSet<>();
+    private final Map<String, Integer> identifiers = new HashMap<>();
     private int nesting;
     private int patternLength;
 
@@ -244,7 +246,7 @@ final class SelectorParser {
             case NUMBER -> number("+", token);
             case STRING -> new Term(Type.STRING, token.at(), fields -> token.text(), token.text(), Optional.empty());
             default -> {
-                identifiers.add(token.text());
+                identifiers.putIfAbsent(token.text(), token.at() + 1);
                 yield new Term(
                         Type.IDENTIFIER,
                         token.at(),

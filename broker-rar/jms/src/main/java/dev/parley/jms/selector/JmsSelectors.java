@@ -4,6 +4,7 @@ import dev.parley.BrokerException;
 import dev.parley.engine.selector.Selector;
 import jakarta.jms.InvalidSelectorException;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the selectors that applications give through JMS. */
@@ -35,9 +36,11 @@ public final class JmsSelectors {
 
     private static Selector withoutArtemisFields(Selector selector) throws InvalidSelectorException {
         for (Map.Entry<String, String> field : ARTEMIS_FIELDS.entrySet()) {
-            if (selector.names(field.getKey())) {
-                throw new InvalidSelectorException("The selector names %s, a field that only Artemis has. Use %s."
-                        .formatted(field.getKey(), field.getValue()));
+            Optional<Integer> position = selector.positionOf(field.getKey());
+            if (position.isPresent()) {
+                throw new InvalidSelectorException(
+                        "The selector names %s at position %d, a field that only Artemis has. Use %s."
+                                .formatted(field.getKey(), position.get(), field.getValue()));
             }
         }
         return selector;
