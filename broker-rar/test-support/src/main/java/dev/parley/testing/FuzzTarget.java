@@ -126,7 +126,9 @@ public abstract class FuzzTarget {
                 "--keep_going=20",
                 "-seed=" + Integer.getInteger("fuzz.seed", 1),
                 "-max_total_time=" + SECONDS,
-                "-timeout=30",
+                "-timeout=30", // The heap has a limit of its own. libFuzzer's would count the peak memory of the JVM
+                // that starts it.
+                "-rss_limit_mb=0",
                 "-print_final_stats=1",
                 "-artifact_prefix=" + findings + "/",
                 corpus.toString());
