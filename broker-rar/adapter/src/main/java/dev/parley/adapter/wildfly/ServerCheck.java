@@ -75,7 +75,7 @@ public final class ServerCheck {
     private static final Need STOP_ORDER = new Need(
             DatasourceStopOrder::probe,
             "The server may stop the datasource before Parley, which then flags the waiting messages as redelivered",
-            "Undeploy the adapter before you stop the server");
+            "Nothing is lost. To avoid the flag, use a version of WildFly that Parley is tested on");
 
     private ServerCheck() {}
 

@@ -65,7 +65,7 @@ public final class ApiProcessors {
     /** The adapter waits for its settings, and an application for the pools, which it may look up as it starts. */
     private static void awaitAdapter(DeploymentPhaseContext phase) {
         phase.addDeploymentDependency(InstalledAdapter.SERVICE, ADAPTER);
-        if (Deployments.needsPools(phase.getDeploymentUnit())) {
+        if (DeploymentKinds.needsPools(phase.getDeploymentUnit())) {
             for (String pool : POOLS) {
                 phase.addToAttachmentList(
                         Attachments.NEXT_PHASE_DEPS,
@@ -77,7 +77,7 @@ public final class ApiProcessors {
     private static void addBeans(DeploymentPhaseContext phase) {
         DeploymentUnit unit = phase.getDeploymentUnit();
         if (unit.getParent() == null && !AdapterDeployment.is(unit)) {
-            Deployments.weldOf(unit)
+            DeploymentKinds.weldOf(unit)
                     .ifPresent(weld -> weld.registerExtensionInstance(
                             unit.getAttachment(ADAPTER).get(AdapterSetup.class).beans(), unit));
         }

@@ -10,8 +10,8 @@ import org.jboss.as.weld.Capabilities;
 import org.jboss.as.weld.WeldCapability;
 
 /** Tells what kind a deployment is. What it has in beans is known only after the phase {@code PARSE}. */
-public final class Deployments {
-    private Deployments() {}
+public final class DeploymentKinds {
+    private DeploymentKinds() {}
 
     /**
      * Whether it starts after the adapter's pools, and so stops before them. The broker's own store may need a JDBC driver or a
@@ -21,6 +21,15 @@ public final class Deployments {
         return !AdapterDeployment.is(unit)
                 && !unit.getName().endsWith("-ds.xml")
                 && (!hasDriver(unit) || hasBeans(unit));
+    }
+
+    /**
+     * Whether it is an application, as far as that is known before its beans are. Parley's store and the recovery of
+     * transactions may need the others: adapters, datasources and JDBC drivers.
+     */
+    public static boolean isApplicationByName(DeploymentUnit unit) {
+        String name = unit.getName();
+        return unit.getParent() == null && !hasDriver(unit) && !name.endsWith(".rar") && !name.endsWith(".xml");
     }
 
     public static boolean hasDriver(DeploymentUnit unit) {

@@ -1,6 +1,6 @@
 package dev.parley.wildfly.extension.definitions;
 
-import dev.parley.wildfly.extension.adapter.Deployments;
+import dev.parley.wildfly.extension.adapter.DeploymentKinds;
 import dev.parley.wildfly.extension.jms.ConfiguredNames;
 import dev.parley.wildfly.extension.model.Subsystem;
 import org.jboss.as.controller.OperationContext;
@@ -51,7 +51,7 @@ public final class DefinitionProcessors {
     }
 
     private static void awaitConfiguredNames(DeploymentPhaseContext phase) {
-        if (Deployments.needsPools(phase.getDeploymentUnit())) {
+        if (DeploymentKinds.needsPools(phase.getDeploymentUnit())) {
             phase.addToAttachmentList(Attachments.NEXT_PHASE_DEPS, ConfiguredNames.SERVICE);
         }
     }

@@ -1,6 +1,6 @@
 package dev.parley.wildfly.extension.move;
 
-import dev.parley.wildfly.extension.adapter.Deployments;
+import dev.parley.wildfly.extension.adapter.DeploymentKinds;
 import dev.parley.wildfly.extension.model.Subsystem;
 import java.util.function.Predicate;
 import org.jboss.as.server.DeploymentProcessorTarget;
@@ -21,14 +21,14 @@ final class ApplicationGate {
 
     /** With {@code forScript}, applications do not start after the move either. */
     static void addTo(DeploymentProcessorTarget chain, boolean forScript) {
-        addTo(chain, Phase.STRUCTURE, Phase.STRUCTURE_MOUNT + 1, forScript, ApplicationGate::isApplication);
+        addTo(chain, Phase.STRUCTURE, Phase.STRUCTURE_MOUNT + 1, forScript, DeploymentKinds::isApplicationByName);
         // Only a later phase shows whether a jar with a JDBC driver is an application too.
         addTo(
                 chain,
                 Phase.FIRST_MODULE_USE,
                 1,
                 forScript,
-                unit -> Deployments.hasDriver(unit) && Deployments.hasBeans(unit));
+                unit -> DeploymentKinds.hasDriver(unit) && DeploymentKinds.hasBeans(unit));
     }
 
     private static void addTo(
@@ -58,14 +58,5 @@ final class ApplicationGate {
                     .getRequiredService(phase.getPhaseServiceName())
                     .setMode(ServiceController.Mode.NEVER);
         }
-    }
-
-    /** Parley's store and the recovery of transactions may need adapters, datasources and JDBC drivers. */
-    private static boolean isApplication(DeploymentUnit unit) {
-        String name = unit.getName();
-        return unit.getParent() == null
-                && !Deployments.hasDriver(unit)
-                && !name.endsWith(".rar")
-                && !name.endsWith(".xml");
     }
 }

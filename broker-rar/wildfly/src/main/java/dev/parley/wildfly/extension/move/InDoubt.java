@@ -60,7 +60,7 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, String parleyResou
         };
         module.addXAResourceRecoveryHelper(helper);
         try {
-            runPasses(List.of(parleyResource, ArtemisLeftovers.FACTORY));
+            runPasses(bothResources());
         } finally {
             module.removeXAResourceRecoveryHelper(helper);
         }
@@ -68,12 +68,16 @@ record InDoubt(ActiveMQServer server, ConnectionFactory pool, String parleyResou
     }
 
     boolean isEmpty() throws Unresolved {
-        return list(List.of(parleyResource, ArtemisLeftovers.FACTORY)).isEmpty();
+        return list(bothResources()).isEmpty();
     }
 
     void recover() throws Unresolved {
         runPasses(List.of(parleyResource));
         requireNone();
+    }
+
+    private List<String> bothResources() {
+        return List.of(parleyResource, ArtemisLeftovers.FACTORY);
     }
 
     private void runPasses(List<String> resources) throws Unresolved {

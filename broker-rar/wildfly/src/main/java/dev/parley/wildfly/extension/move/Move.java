@@ -52,11 +52,12 @@ final class Move {
     /** Empty if Artemis is. Otherwise it says how many messages remain, and why. */
     Optional<String> run() {
         try {
+            long all = waiting();
             // With nothing to move, a boot need not wait for Parley's database.
-            if (waiting() == 0 && !hasSubscriptions() && inDoubt.isEmpty()) {
+            if (all == 0 && !hasSubscriptions() && inDoubt.isEmpty()) {
                 return Optional.empty();
             }
-            progress.accept("Moving Artemis's %d messages to %s.".formatted(waiting(), parley.store()));
+            progress.accept("Moving Artemis's %d messages to %s.".formatted(all, parley.store()));
             moveAll();
             inDoubt.recover();
         } catch (Exception e) {
@@ -163,7 +164,9 @@ final class Move {
         for (Throwable cause : Stream.concat(Stream.ofNullable(failure.getCause()), Stream.of(failure.getSuppressed()))
                 .toList()) {
             String more = causes(cause);
-            text = text.contains(more) ? text : more.contains(text) ? more : text + " " + more;
+            if (!text.contains(more)) {
+                text = more.contains(text) ? more : text + " " + more;
+            }
         }
         return text;
     }
