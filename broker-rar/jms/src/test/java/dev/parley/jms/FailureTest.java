@@ -105,7 +105,7 @@ class FailureTest extends JmsTest {
     }
 
     @Test
-    void aTransactionThatHasAMessageLocksFewOfThoseThatAreTriedAlone() {
+    void aTransactionThatHasAMessageLocksNoneOfThoseThatAreTriedAlone() {
         JMSContext failing = context(JMSContext.SESSION_TRANSACTED);
         IntStream.range(0, 60).forEach(number -> failing.createProducer().send(ORDERS, "bad"));
         failing.commit();
@@ -128,7 +128,7 @@ class FailureTest extends JmsTest {
                 .isEqualTo("busy");
         assertThat(consumer.receiveBodyNoWait(String.class)).isEqualTo("last");
 
-        assertThat(drain(ORDERS)).containsOnly("bad").hasSizeGreaterThan(40);
+        assertThat(drain(ORDERS)).containsOnly("bad").hasSize(60);
     }
 
     @Test

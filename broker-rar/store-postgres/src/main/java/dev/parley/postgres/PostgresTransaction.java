@@ -67,10 +67,10 @@ final class PostgresTransaction implements StoreTransaction {
 
     private static final String DEADLOCK = "40P01";
     private static final String CLAIM = locking(
-            "(dialog).*, (stored).*, body_size, others_wait, marked",
-            "parley.claim(?, ?,  ?, ?, ?, ?, ?, ?, ?::integer, ?::integer, ?, ?)");
-    private static final String TRY_LOCK_DIALOG =
-            locking("(dialog).*, busy_group, requested_group, is_new", "parley.try_lock_dialog(?, ?)");
+            "(dialog).*, (stored).*, body_size, others_wait, marked, freed",
+            "parley.claim(?, ?, ?, ?, ?, ?, ?, ?, ?::integer, ?::integer, ?, ?, ?)");
+    private static final String TRY_LOCK_DIALOG = locking(
+            "(dialog).*, busy_group, requested_group, is_new, free_mark", "parley.try_lock_dialog(?, ?, ?::bigint, ?)");
     private static final String LOCK_GROUP = locking("locked.*", "parley.lock_group(?, ?) locked");
     private static final String TAKE_PLACE = locking("taken", "parley.take_place(?, ?) taken");
 
@@ -126,8 +126,15 @@ final class PostgresTransaction implements StoreTransaction {
                 row -> {
                     if (found.isEmpty()) {
                         failures.times().recordLimits(row);
-                        found.add(new Claimed(
-                                dialog(row), messages, row.getBoolean("others_wait"), row.getBoolean("marked")));
+                        found.add(
+                                row.getBoolean("freed")
+                                        ? Claimed.unlocked(Rows.dialog(row), messages)
+                                        : new Claimed(
+                                                dialog(row),
+                                                messages,
+                                                row.getBoolean("others_wait"),
+                                                row.getBoolean("marked"),
+                                                true));
                     }
                     UUID handle = found.get(0).dialog().endpoint().handle();
                     return messages.add(
@@ -146,7 +153,8 @@ final class PostgresTransaction implements StoreTransaction {
                 limit == null ? null : limit.queue(),
                 limit == null ? null : limit.readers(),
                 delivers,
-                claim.frontOnly()));
+                claim.frontOnly(),
+                claim.freesRepeats()));
         if (found.isEmpty()) {
             return null;
         }
@@ -163,12 +171,17 @@ final class PostgresTransaction implements StoreTransaction {
 
     @Override
     public DialogLock tryLockDialog(UUID handle) {
-        return tryLockDialog(handle, false);
+        return tryLockDialog(handle, false, null, 0);
+    }
+
+    @Override
+    public DialogLock tryLockUnlessMarked(Span message, long knownMark) {
+        return tryLockDialog(message.handle(), false, message.first(), knownMark);
     }
 
     @Override
     public DialogLock tryLockDialogUnlessRequested(UUID handle) {
-        return tryLockDialog(handle, true);
+        return tryLockDialog(handle, true, null, 0);
     }
 
     @Override
@@ -176,18 +189,21 @@ final class PostgresTransaction implements StoreTransaction {
         return Optional.of(requests);
     }
 
-    private DialogLock tryLockDialog(UUID handle, boolean unlessRequested) {
+    private DialogLock tryLockDialog(UUID handle, boolean unlessRequested, @Nullable Long offered, long knownMark) {
         Sql.Row<DialogLock> reader = row -> {
             failures.times().recordLimits(row);
             if (row.getObject("requested_group") != null) {
                 return new DialogLock.Requested(
                         new RequestedDialog(handle, Rows.uuid(row, "requested_group"), row.getBoolean("is_new")));
             }
+            if (row.getObject("free_mark") != null) {
+                return new DialogLock.Marked(row.getLong("free_mark"));
+            }
             return row.getObject("busy_group") != null
                     ? new DialogLock.Busy(Rows.uuid(row, "busy_group"))
                     : new DialogLock.Locked(dialog(row));
         };
-        return use(sql -> sql.first(reader, TRY_LOCK_DIALOG, mark, handle, unlessRequested))
+        return use(sql -> sql.first(reader, TRY_LOCK_DIALOG, mark, handle, unlessRequested, offered, knownMark))
                 .orElseGet(DialogLock.Missing::new);
     }
 

@@ -79,10 +79,12 @@ final class SqliteTransaction implements StoreTransaction {
                     if (!waiting.isEmpty()) {
                         Span queue = Span.all(
                                 MessageBox.QUEUE, waiting.get(0).endpoint().handle());
-                        return new Claimed(
-                                remember(waiting.get(0)),
-                                Queries.messages(sql, queue, claim.budget()),
-                                waiting.size() > 1);
+                        List<Message> messages = Queries.messages(sql, queue, claim.budget());
+                        if (claim.freesRepeats() && messages.get(0).failures().count() > 0) {
+                            locks.unlock(owner, next.group());
+                            return Claimed.unlocked(waiting.get(0), messages);
+                        }
+                        return new Claimed(remember(waiting.get(0)), messages, waiting.size() > 1);
                     }
                     locks.unlock(owner, next.group());
                 }

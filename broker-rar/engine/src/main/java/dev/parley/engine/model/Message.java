@@ -44,7 +44,7 @@ public record Message(
      *
      * @param count how many have been stored
      * @param mark identifies a transaction that has received the message since the count was stored, or is 0: see
-     *     {@code StoreTransaction.markDelivered}. It is set only if the message was read under its group's lock
+     *     {@code StoreTransaction.markDelivered}. An offer does not show it
      */
     public record Deliveries(int count, long mark) {
 
@@ -62,6 +62,11 @@ public record Message(
 
     public Message with(Content other) {
         return new Message(sequence, label, other, enqueuedAt, arrival, failures, deliveries);
+    }
+
+    public Message withMark(long mark) {
+        return new Message(
+                sequence, label, content, enqueuedAt, arrival, failures, new Deliveries(deliveries.count(), mark));
     }
 
     public MessageKind kind() {

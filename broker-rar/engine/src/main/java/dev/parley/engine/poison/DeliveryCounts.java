@@ -125,7 +125,7 @@ public final class DeliveryCounts {
                 && ownEntry(candidate).isEmpty();
     }
 
-    /** Call with the message's group locked. The wait for a mark's node runs from here, however long that node held the group. */
+    /** Call when the message's group was free. The wait for a mark's node runs from here, however long that node held the group. */
     void foundFree(Candidate candidate) {
         long mark = candidate.message().deliveries().mark();
         if (hasOthersMark(candidate) && !store.isOldMark(mark)) {

@@ -238,6 +238,11 @@ public final class Redelivery {
         };
     }
 
+    /** Records that no transaction had the group of this first message just now. */
+    public void foundFree(Candidate first) {
+        deliveryCounts.foundFree(first);
+    }
+
     /** Whether the locked group of this first message must wait. If so, it is kept from readers. */
     private boolean mustWait(Candidate first, ConsumedMessages asker, boolean paced) {
         deliveryCounts.foundFree(first);

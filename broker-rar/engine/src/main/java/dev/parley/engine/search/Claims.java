@@ -12,6 +12,7 @@ import dev.parley.engine.store.Claimed;
 import dev.parley.engine.work.Candidate;
 import dev.parley.engine.work.GroupReader;
 import dev.parley.engine.work.UnitOfWork;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -36,9 +37,6 @@ final class Claims {
     private final ConsumedMessages consumed;
     private final boolean sharedStore;
 
-    /** How many claims have locked a group that the transaction could not have. Others must wait for each of those. */
-    private int inVain;
-
     Claims(Searcher searcher, boolean sharedStore) {
         unit = searcher.unit();
         redelivery = searcher.tracker().redelivery();
@@ -57,35 +55,35 @@ final class Claims {
         return new Claim(services, contracts, skippedOrHeldHere(), Rank.LAST, budget);
     }
 
-    /** The first message of the best free group that {@code admit} lets through. Empty if claims have given up. */
-    Optional<List<Candidate>> oneMessage(Set<Integer> services, UnaryOperator<List<Candidate>> admit) {
-        Budget budget = Budget.ofSmallBodies(1);
-        for (; inVain < MANY_OWN; inVain++) {
-            Claimed claimed = unit.store().claim(new Claim(services, Set.of(), skipped(), Rank.LAST, budget));
-            List<Candidate> admitted =
-                    claimed == null ? List.of() : admit.apply(reader(budget).read(claimed));
-            if (claimed == null || !admitted.isEmpty()) {
-                return Optional.of(admitted);
+    /** The first message of the best free group that {@code admit} lets through. Empty if too many are refused. */
+    Optional<List<Candidate>> oneMessage(
+            Set<Integer> services, UnaryOperator<List<Candidate>> admit, OfferCheck check) {
+        Attempts attempts = new Attempts(services, Budget.ofSmallBodies(1), admit, check);
+        while (attempts.mayGoOn()) {
+            Claimed claimed = unit.store().claim(attempts.next(Rank.LAST));
+            List<Candidate> taken = claimed == null ? List.of() : attempts.take(claimed);
+            if (claimed == null || !taken.isEmpty()) {
+                return Optional.of(taken);
             }
         }
         return Optional.empty();
     }
 
-    /** Reads the best-ranked group, whether this transaction holds it or it is free. Empty if claims have given up. */
+    /** Reads the best-ranked group, whether this transaction holds it or it is free. Empty if too many are refused. */
     Optional<List<Candidate>> bestGroup(
-            Set<Integer> services, Budget budget, Function<Claim, @Nullable Claimed> claims) {
-        for (; inVain < MANY_OWN; inVain++) {
+            Set<Integer> services, Budget budget, Function<Claim, @Nullable Claimed> claims, OfferCheck check) {
+        Attempts attempts = new Attempts(services, budget, this::admitToReceive, check);
+        while (attempts.mayGoOn()) {
             HeldGroup own = bestHeld(services, false);
-            Rank toBeat = own == null ? Rank.LAST : requireNonNull(own.head());
-            Claimed claimed = claims.apply(new Claim(services, Set.of(), skipped(), toBeat, budget));
+            Claimed claimed = claims.apply(attempts.next(own == null ? Rank.LAST : requireNonNull(own.head())));
             if (claimed == null) {
                 own = own != null ? own : bestHeld(services, true);
                 return Optional.of(
                         own == null ? List.of() : redelivery.join(reader(budget).read(own), consumed, false));
             }
-            List<Candidate> candidates = admitToReceive(reader(budget).read(claimed));
-            if (!candidates.isEmpty()) {
-                return Optional.of(candidates);
+            List<Candidate> taken = attempts.take(claimed);
+            if (!taken.isEmpty()) {
+                return Optional.of(taken);
             }
         }
         return Optional.empty();
@@ -153,5 +151,35 @@ final class Claims {
 
     private GroupReader reader(Budget budget) {
         return new GroupReader(unit, Set.of(), budget);
+    }
+    /** One search's claims. Each costs more than the last, as it must pass over the groups that were refused. */
+    private final class Attempts {
+        private final Set<Integer> services;
+        private final Budget budget;
+        private final UnaryOperator<List<Candidate>> admit;
+        private final OfferCheck check;
+        private final List<UUID> tried = new ArrayList<>();
+
+        Attempts(Set<Integer> services, Budget budget, UnaryOperator<List<Candidate>> admit, OfferCheck check) {
+            this.services = services;
+            this.budget = budget;
+            this.admit = admit;
+            this.check = check;
+        }
+
+        boolean mayGoOn() {
+            return tried.size() < MANY_OWN && !check.mustMakeWay();
+        }
+
+        Claim next(Rank toBeat) {
+            Set<UUID> skipped = new HashSet<>(skipped());
+            skipped.addAll(tried);
+            return new Claim(services, Set.of(), skipped, toBeat, budget).freeingRepeats();
+        }
+
+        List<Candidate> take(Claimed claimed) {
+            tried.add(claimed.dialog().endpoint().group());
+            return claimed.locked() ? admit.apply(reader(budget).read(claimed)) : check.takeIfWanted(claimed.asOffer());
+        }
     }
 }

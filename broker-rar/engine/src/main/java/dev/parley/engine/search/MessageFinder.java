@@ -53,19 +53,22 @@ public final class MessageFinder {
     /** For RECEIVE. Without {@code delivers}, no message is marked as delivered. */
     public List<Candidate> bestGroup(Set<Integer> services, Budget budget, boolean delivers) {
         Function<Claim, @Nullable Claimed> claim = delivers ? marks::claim : unit.store()::claim;
-        Supplier<Optional<List<Candidate>>> byClaims = () -> claims.bestGroup(services, budget, claim);
-        Optional<List<Candidate>> claimed = claims.areDear(services) ? Optional.empty() : byClaims.get();
-        if (claimed.isPresent()) {
-            return claimed.get();
-        }
-
         Function<HeldDialog, List<Candidate>> read =
                 dialog -> new GroupReader(unit, Set.of(), budget).readStartingWith(dialog);
         Function<HeldDialog, List<Candidate>> admitted = read.andThen(claims::admitToReceive);
-        return unit.withNotice(services, dialog -> !admitted.apply(dialog).isEmpty())
-                .map(admitted)
-                .orElseGet(() -> scan(new Search(
-                        Listing.of(services), MessageFilter.ALL, false, read, claims::admitToReceive, byClaims)));
+        Search search = new Search(
+                Listing.of(services),
+                MessageFilter.ALL,
+                false,
+                read,
+                claims::admitToReceive,
+                check -> claims.bestGroup(services, budget, claim, check));
+        Optional<List<Candidate>> claimed =
+                claims.areDear(services) ? Optional.empty() : search.claim().apply(new OfferCheck(searcher, search));
+        return claimed.or(() -> unit.withNotice(
+                                services, dialog -> !admitted.apply(dialog).isEmpty())
+                        .map(admitted))
+                .orElseGet(() -> scan(search));
     }
 
     /** For a listener. The result can be empty although a group was locked, if that group turns out to be waiting. */
@@ -91,7 +94,7 @@ public final class MessageFinder {
                 true,
                 dialog -> new GroupReader(unit, contracts, budget).readStartingWith(dialog),
                 this::admitToDelivery,
-                () -> Optional.of(deliveryBy(claim.get()))));
+                check -> Optional.of(deliveryBy(claim.get()))));
     }
 
     /** Takes a MAX_QUEUE_READERS slot for a scan. A claim can take its own. */
@@ -128,8 +131,8 @@ public final class MessageFinder {
     }
 
     private Optional<Candidate> selected(Listing listing, MessageFilter filter) {
-        Supplier<Optional<List<Candidate>>> claim =
-                () -> claims.oneMessage(listing.services(), read -> admitSelected(read, filter));
+        Function<OfferCheck, Optional<List<Candidate>>> claim =
+                check -> claims.oneMessage(listing.services(), read -> admitSelected(read, filter), check);
         return scan(new Search(listing, filter, true, this::nextOf, this::admitOne, claim)).stream()
                 .findFirst();
     }

@@ -6,9 +6,11 @@ import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.listing.RankRange;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.poison.ConsumedMessages;
 import dev.parley.engine.poison.Redelivery;
 import dev.parley.engine.request.MessageFilter;
+import dev.parley.engine.store.DialogLock;
 import dev.parley.engine.store.Offer;
 import dev.parley.engine.store.StoreViews;
 import dev.parley.engine.work.Candidate;
@@ -132,7 +134,7 @@ final class OfferCheck {
     /** Locks the group of a wanted message, and returns what the caller gets from it. */
     List<Candidate> take(Offer offer, RankRange ranks) {
         UUID handle = requireNonNull(offer.waiting()).dialog().endpoint().handle();
-        if (unit.tryDialog(handle) != null) {
+        if (unit.held(handle).isEmpty() && !tryLock(requireNonNull(offer.waiting()))) {
             skipAsBusy(offer, ranks);
             return List.of();
         }
@@ -163,6 +165,12 @@ final class OfferCheck {
         return admitted;
     }
 
+    /** As {@link #take}, but gives nothing for a message that is not wanted. */
+    List<Candidate> takeIfWanted(Offer offer) {
+        RankRange ranks = RankRange.of(offer.rank());
+        return isWanted(offer, ranks) ? take(offer, ranks) : List.of();
+    }
+
     void skipAsBusy(Offer offer, RankRange ranks) {
         if (alone.contains(offer.group())) {
             needsPolling = true;
@@ -174,6 +182,19 @@ final class OfferCheck {
         needsPolling |= !unit.isHeldByAnother(offer.group()) && !redelivery.holdsBack(offer.group(), consumed);
         skipped.add(new Skipped.Busy(
                 ranks, offer.group(), deep || consumed.acquired().hasGroup(offer.group())));
+    }
+
+    /** A marked message is judged before it is locked, as a lock would hold up the node whose consumer still has it. */
+    private boolean tryLock(StoreViews.Placed waiting) {
+        HeldDialog dialog = HeldDialog.loaded(waiting.dialog());
+        Span message = new Candidate(dialog, waiting.message()).span();
+        DialogLock lock = unit.tryDialogUnlessMarked(message, 0);
+        if (lock instanceof DialogLock.Marked free) {
+            Candidate marked = new Candidate(dialog, waiting.message().withMark(free.mark()));
+            redelivery.foundFree(marked);
+            lock = mustWait(marked) ? lock : unit.tryDialogUnlessMarked(message, free.mark());
+        }
+        return !(lock instanceof DialogLock.Busy || lock instanceof DialogLock.Marked);
     }
 
     private boolean mustWait(Candidate unlocked) {

@@ -83,8 +83,7 @@ public final class QueueScan {
         int size = isSelective() ? FIRST_PAGE : Math.min(unit.holders().all().size() + 1, LARGEST_FIRST_PAGE);
         List<Offer> offers = unit.store().offers(listing, List.of(RankRange.ALL), size, check::isUnavailable);
         for (Offer offer : offers) {
-            RankRange ranks = RankRange.of(offer.rank());
-            List<Candidate> taken = check.isWanted(offer, ranks) ? check.take(offer, ranks) : List.of();
+            List<Candidate> taken = check.takeIfWanted(offer);
             if (!taken.isEmpty()) {
                 return Optional.of(taken);
             }
@@ -110,7 +109,7 @@ public final class QueueScan {
             }
             if (check.hasMetDeepBacklog() && !isSelective()) {
                 needsPolling = true;
-                Optional<List<Candidate>> claimed = search.claim().get();
+                Optional<List<Candidate>> claimed = search.claim().apply(check);
                 if (claimed.isPresent()) {
                     return claimed;
                 }

@@ -7,7 +7,6 @@ import dev.parley.engine.work.Candidate;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -25,4 +24,4 @@ public record Search(
         boolean paced,
         Function<HeldDialog, List<Candidate>> read,
         UnaryOperator<List<Candidate>> admit,
-        Supplier<Optional<List<Candidate>>> claim) {}
+        Function<OfferCheck, Optional<List<Candidate>>> claim) {}

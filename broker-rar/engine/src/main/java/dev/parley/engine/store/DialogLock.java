@@ -13,6 +13,9 @@ public sealed interface DialogLock {
     /** Another transaction holds the group. */
     record Busy(UUID group) implements DialogLock {}
 
+    /** The group is free, and its message has a mark that the caller did not know. Nothing is locked. */
+    record Marked(long mark) implements DialogLock {}
+
     /** Requests from SQL wait for the dialog, which may not have been begun yet. Nothing is locked. */
     record Requested(RequestedDialog dialog) implements DialogLock {}
 

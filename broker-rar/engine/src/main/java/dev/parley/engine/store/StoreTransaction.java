@@ -54,6 +54,14 @@ public interface StoreTransaction {
         return tryLockDialog(handle);
     }
 
+    /**
+     * As {@link #tryLockDialog} for a waiting message's dialog, but locks nothing if the message has a
+     * {@linkplain #markDelivered mark} other than the known one. The node that has set it may be about to lock it again.
+     */
+    default DialogLock tryLockUnlessMarked(Span message, long knownMark) {
+        return tryLockDialog(message.handle());
+    }
+
     /** Empty for a store that has no SQL functions. */
     default Optional<RequestReader> requests() {
         return Optional.empty();

@@ -172,6 +172,8 @@ final class Receiver {
 
     /** Locks messages that an earlier transaction had acquired, and returns those that are still their dialogs' next. */
     List<Acquired> acquireAgain(List<Acquired> earlier) {
+        // The free ones are locked first, as other nodes leave them alone only for a while.
+        earlier.forEach(message -> unit.tryDialog(message.span().handle()));
         List<Acquired> found = new ArrayList<>();
         for (Acquired message : earlier) {
             unit.find(message.span().handle())

@@ -267,6 +267,11 @@ public final class Statements {
                         .orElse(true);
     }
 
+    /** Has this transaction's waits for locks fail, now and later. For any thread, and it does not block. */
+    public void cancelWaits() {
+        unit.store().cancel();
+    }
+
     public List<Received> receive(Selection selection) {
         authorizer.receives(selection.queue());
         List<Received> received = receiver.receive(selection);

@@ -14,6 +14,7 @@ import dev.parley.engine.dialog.HeldDialog;
 import dev.parley.engine.dialog.HeldGroup;
 import dev.parley.engine.model.ConversationEndpoint;
 import dev.parley.engine.model.Handles;
+import dev.parley.engine.model.Span;
 import dev.parley.engine.model.StoredDialog;
 import dev.parley.engine.node.Catalogs;
 import dev.parley.engine.remote.endpoint.RemoteEndpoint;
@@ -229,6 +230,11 @@ public final class UnitOfWork {
     /** Locks and loads a dialog that is not held yet, if it is free and no request from SQL waits for it. */
     public DialogLock tryDialogUnlessRequested(UUID handle) {
         return take(handle, store.tryLockDialogUnlessRequested(handle));
+    }
+
+    /** Locks and loads the dialog of a waiting message, unless that has a mark other than the known one. */
+    public DialogLock tryDialogUnlessMarked(Span message, long knownMark) {
+        return take(message.handle(), store.tryLockUnlessMarked(message, knownMark));
     }
 
     private DialogLock take(UUID handle, DialogLock lock) {

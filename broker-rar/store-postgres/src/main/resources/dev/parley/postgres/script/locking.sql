@@ -33,6 +33,17 @@ BEGIN
     RETURN FOUND;
 END $$;
 
+-- Whether the group could be locked just now. It is left unlocked.
+CREATE FUNCTION parley.is_free(wanted uuid) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    free boolean;
+BEGIN
+    free := parley.try_lock(wanted);
+    RAISE SQLSTATE 'PY001';
+EXCEPTION WHEN SQLSTATE 'PY001' THEN
+    RETURN free;
+END $$;
+
 -- Locks any free group, for when the best messages all belong to locked ones. It seeks from group to group, so a locked
 -- one costs a single probe. It starts at a random group and wraps around, so it respects priority but not age.
 -- After many locked groups it tries the newest messages, as the locked ones are mostly the oldest.
@@ -192,8 +203,9 @@ END $$;
 CREATE FUNCTION parley.claim(
     services integer[], floors bigint[], contracts integer[], skipped uuid[], before bigint,
     most integer, most_bytes bigint, loaded_bytes bigint, reader_queue integer, reader_limit integer, delivers boolean,
-    front_only boolean)
-RETURNS TABLE (dialog parley.dialog, stored parley.stored_message, body_size integer, others_wait boolean, marked boolean)
+    front_only boolean, frees_repeats boolean = false)
+RETURNS TABLE (
+    dialog parley.dialog, stored parley.stored_message, body_size integer, others_wait boolean, marked boolean, freed boolean)
 {function} AS $$
 DECLARE
     tried uuid[] := '{}';
@@ -250,6 +262,8 @@ BEGIN
                 FOR stored IN SELECT * FROM parley.span_messages(found_handle, 0, -3, dialog.next_receive, {max bigint}) LIMIT most LOOP
                     {keep to budget}
                     IF marked IS NULL THEN
+                        freed := frees_repeats AND (stored.failures > 0 OR stored.mark <> 0);
+                        EXIT WHEN freed;
                         -- A message whose body stays behind may have to wait for memory, and is then not delivered.
                         marked := delivers AND bytes <= loaded_bytes AND stored.failures = 0 AND stored.mark = 0;
                         to_mark := stored.sequence;
@@ -257,10 +271,16 @@ BEGIN
                     RETURN NEXT;
                     dialog := NULL;
                 END LOOP;
-                EXIT WHEN FOUND;
+                EXIT WHEN FOUND AND NOT freed;
             END IF;
             RAISE SQLSTATE 'PY001';
         EXCEPTION WHEN SQLSTATE 'PY001' THEN
+            IF freed THEN
+                stored.body := '';
+                body_size := 0;
+                RETURN NEXT;
+                RETURN;
+            END IF;
             tried := tried || found_handle;
             found_handle := NULL;
         END;
@@ -275,11 +295,13 @@ END $$;
 -- Returns the dialog if its group could be locked, and otherwise that group's id. No row if there is no such dialog.
 -- With "unless_requested", it locks nothing if requests from SQL wait for the dialog. Those are looked for first, so that
 -- a dialog which is begun meanwhile is not missed.
-CREATE FUNCTION parley.try_lock_dialog(wanted uuid, unless_requested boolean)
-RETURNS TABLE (dialog parley.dialog, busy_group uuid, requested_group uuid, is_new boolean) {function} AS $$
+-- With "offered", it locks nothing if that message has a mark other than "known_mark". It returns the mark if the group is free.
+CREATE FUNCTION parley.try_lock_dialog(wanted uuid, unless_requested boolean, offered bigint = NULL, known_mark bigint = 0)
+RETURNS TABLE (dialog parley.dialog, busy_group uuid, requested_group uuid, is_new boolean, free_mark bigint) {function} AS $$
 DECLARE
     found_group uuid;
     locked boolean;
+    mark bigint;
 BEGIN
     {check settings}
     IF unless_requested THEN
@@ -293,15 +315,25 @@ BEGIN
     LOOP
         SELECT group_id INTO found_group FROM parley.side WHERE handle = wanted;
         EXIT WHEN NOT FOUND;
+        IF offered IS NOT NULL THEN
+            SELECT parley.delivery_mark(xmin, xmax) INTO mark FROM parley.message
+                WHERE handle = wanted AND box = 0 AND sequence = offered;
+            IF mark NOT IN (0, known_mark) THEN
+                busy_group := found_group;
+                free_mark := CASE WHEN parley.is_free(found_group) THEN mark END;
+                RETURN NEXT;
+                RETURN;
+            END IF;
+        END IF;
         -- A plain message's own group is locked outside the block, which saves the later DELETE a MultiXact. If the
         -- message has just left, so has the group, unless a MOVE has put others in it. They then wait for this transaction.
         locked := CASE WHEN found_group = wanted THEN parley.try_lock(wanted) END;
         BEGIN
             IF coalesce(locked, parley.try_lock(found_group)) THEN
-                RETURN QUERY SELECT d, NULL::uuid, NULL::uuid, false FROM parley.dialog d
+                RETURN QUERY SELECT d, NULL::uuid, NULL::uuid, false, NULL::bigint FROM parley.dialog d
                     WHERE d.handle = wanted AND d.group_id IS NOT DISTINCT FROM found_group;
             ELSE
-                RETURN QUERY SELECT NULL::parley.dialog, group_id, NULL::uuid, false FROM parley.side
+                RETURN QUERY SELECT NULL::parley.dialog, group_id, NULL::uuid, false, NULL::bigint FROM parley.side
                     WHERE handle = wanted AND group_id IS NOT DISTINCT FROM found_group;
             END IF;
             EXIT WHEN FOUND;
