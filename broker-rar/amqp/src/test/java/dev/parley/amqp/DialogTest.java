@@ -15,6 +15,7 @@ import dev.parley.testing.broker.BrokerTest;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,6 +102,48 @@ class DialogTest extends AmqpTest {
 
         assertThat(session.receive("ServerQueue").messages().stream().flatMap(message -> message.error().stream()))
                 .containsExactly(new DialogError(50_001, "No stock"));
+    }
+
+    @Test
+    void anAcceptIsStoredBeforeASendWaitsForALock() {
+        String locked = lockedDialog();
+        send(ORDERS, "g:first", "g:second");
+        RawClient client = raw();
+        Sender link = client.sender(locked);
+        Got first = client.next(client.receiver("orders", 1));
+
+        first.delivery().disposition(Accepted.getInstance());
+        first.delivery().settle();
+        client.start(link, RawClient.encode(typed("Reply", "answer")), null);
+        client.flush();
+
+        assertThat(text(next(ORDERS))).isEqualTo("g:second");
+    }
+
+    @Test
+    void aClientThatIsLostWhileItsSendsWaitForALockFreesItsGroups() throws IOException {
+        String locked = lockedDialog();
+        send(ORDERS, "g:first");
+        RawClient client = raw();
+        Sender link = client.sender(locked);
+        Sender later = client.sender("replies");
+        client.next(client.receiver("orders", 1));
+        client.start(link, RawClient.encode(typed("Reply", "answer")), null);
+        client.start(later, RawClient.encode(RawClient.text("later")), null);
+        client.start(link, RawClient.encode(typed("Reply", "another")), null);
+        client.flush();
+
+        client.close();
+
+        assertThat(text(next(ORDERS))).isEqualTo("g:first");
+        assertThat(waiting(REPLIES)).isEmpty();
+    }
+
+    /** The address of a dialog whose request a client has, and never settles. */
+    private String lockedDialog() {
+        BrokerTest.send(BrokerTest.talk(session).begin(), "request");
+        RawClient holder = raw();
+        return holder.next(holder.receiver("Server", 1)).message().getReplyTo();
     }
 
     @Test

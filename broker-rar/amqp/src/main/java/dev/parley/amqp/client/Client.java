@@ -39,6 +39,7 @@ public final class Client {
             Supplier<Caller> caller,
             ByteBudget.Account backlog,
             Runnable wake,
+            LockWait lockWait,
             ClientMonitor monitor) {
         context = new ClientContext(
                 names,
@@ -53,7 +54,7 @@ public final class Client {
                 monitor);
         consumers = new Consumers(context);
         nodes = new Nodes(context, shared.slots());
-        Commits commits = new Commits(context, consumers, shared.lockWaits());
+        Commits commits = new Commits(context, consumers, lockWait);
         sends = new Sends(commits, shared.uncommitted());
         transactions = new LocalTransactions(context, commits, shared.uncommitted());
     }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -17,29 +16,34 @@ import java.util.function.Function;
 final class Commits {
     private final ClientContext context;
     private final Consumers consumers;
-    private final Semaphore lockWaits;
+    private final LockWait lockWait;
 
-    Commits(ClientContext context, Consumers consumers, Semaphore lockWaits) {
-        this.lockWaits = lockWaits;
+    Commits(ClientContext context, Consumers consumers, LockWait lockWait) {
+        this.lockWait = lockWait;
         this.context = context;
         this.consumers = consumers;
     }
 
     /** Runs statements, and commits them with what the enlisted consumers have accepted. If it throws, that is rolled back. */
     void commit(List<ConsumerFeed> enlisted, Set<UUID> dialogs, Consumer<Statements> work) {
+        List<ConsumerFeed> parts = new ArrayList<>(enlisted);
         Function<Statements, Statements> asUser = context.asUser(statements -> {
             Optional<UUID> busy = dialogs.stream()
                     .filter(dialog -> !statements.tryLock(dialog))
                     .findFirst();
             if (busy.isPresent()) {
-                runWaiting(busy.get(), () -> work.accept(statements));
+                lockWait.run(busy.get(), statements, () -> {
+                    consumers.stepAside(parts);
+                    work.accept(statements);
+                });
             } else {
                 work.accept(statements);
             }
             return statements;
         });
-        List<ConsumerFeed> parts = new ArrayList<>(enlisted);
         try {
+            lockWait.requireNotCutShort();
+
             for (UUID dialog : dialogs) {
                 holderOf(dialog, parts).ifPresent(parts::add);
             }
@@ -76,22 +80,6 @@ final class Commits {
                     consumer.rolledBack();
                 }
             });
-        }
-    }
-
-    /** Runs work that blocks the connection's worker until a dialog is free. */
-    private void runWaiting(UUID dialog, Runnable work) {
-        if (!lockWaits.tryAcquire()) {
-            throw new BrokerException(
-                    BrokerException.LOCK_TIMEOUT,
-                    "Dialog %s is locked, and the limit of %d AMQP connections already wait for locks. Send again later, or on the connection that has the dialog's message."
-                            .formatted(dialog, context.limits().lockWaits()));
-        }
-        try {
-            consumers.stepAside();
-            work.run();
-        } finally {
-            lockWaits.release();
         }
     }
 

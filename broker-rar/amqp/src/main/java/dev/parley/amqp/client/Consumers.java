@@ -54,9 +54,18 @@ final class Consumers {
         consumers().forEach(consumer -> guard(consumer, consumer::commitOutcomes));
     }
 
-    /** Call before the worker blocks, so that new messages go to the consumers of other connections. */
-    void stepAside() {
-        consumers().forEach(ConsumerFeed::stepAside);
+    /**
+     * Call before the worker blocks, so that accepted messages free their groups and new ones go to other connections.
+     *
+     * @param committing those whose outcomes are part of the commit that blocks
+     */
+    void stepAside(List<ConsumerFeed> committing) {
+        for (ConsumerFeed consumer : consumers()) {
+            if (!committing.contains(consumer)) {
+                guard(consumer, consumer::commitOutcomes);
+            }
+            consumer.stepAside();
+        }
     }
 
     /** Closes every link, which frees its messages unless it is in a transaction. */

@@ -8,6 +8,7 @@ import dev.parley.amqp.client.ClientNames;
 import dev.parley.amqp.client.ClientWorker;
 import dev.parley.amqp.client.Conditions;
 import dev.parley.amqp.client.Departure;
+import dev.parley.amqp.client.LockWait;
 import dev.parley.amqp.limit.AmqpLimits;
 import dev.parley.amqp.limit.ByteBudget;
 import dev.parley.amqp.message.Addresses;
@@ -67,6 +68,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
     private final ProtonChannel channel;
     private final SignOn signOn;
     private final ClientWorker worker;
+    private final LockWait lockWait;
     private final Inbound inbound;
     private final ByteBudget.Account backlog;
     private final Endpoints endpoints;
@@ -96,6 +98,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
         connection.collect(events);
         transport.bind(connection);
         worker = new ClientWorker(port.workers(), port::after, cause -> execute(() -> workFailed(cause)));
+        lockWait = new LockWait(port.shared());
         inbound = new Inbound(port.shared().incoming(), channel::resume);
         backlog = port.shared().outgoing().new Account(worker::wake);
         endpoints = new Endpoints(this, port);
@@ -302,7 +305,7 @@ final class AmqpConnection implements ProtonChannel.Owner {
         monitor = shown;
         released.thenRun(shown::close);
         boolean sole = Addresses.has(connection.getRemoteDesiredCapabilities(), SOLE.toString());
-        worker.start(() -> new Client(port.shared(), opened, user.caller(), backlog, worker::wake, shown));
+        worker.start(() -> new Client(port.shared(), opened, user.caller(), backlog, worker::wake, lockWait, shown));
         submit(client -> {
             try {
                 if (sole) {
@@ -354,6 +357,9 @@ final class AmqpConnection implements ProtonChannel.Owner {
     }
 
     private void release(Departure how, Consumer<Optional<ErrorCondition>> then) {
+        if (how == Departure.LOST) {
+            lockWait.clientLost();
+        }
         if (!ended) {
             ended = true;
             worker.stop(how, refusal -> {
