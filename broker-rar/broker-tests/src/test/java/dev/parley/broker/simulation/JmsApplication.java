@@ -126,8 +126,8 @@ final class JmsApplication {
             queue.entries.stream()
                     .takeWhile(earlier -> !earlier.equals(entry))
                     .filter(earlier -> entry.group.equals(earlier.group) && earlier.dueAt == 0)
-                    // A post whose key was contested may arrive behind later ones.
-                    .filter(earlier -> earlier.key == null || earlier.key.isAdmitted())
+                    .filter(QueueEntry::keepsItsPlace)
+
                     // Messages from overlapping transactions may arrive in either order.
                     .filter(earlier -> earlier.precedes(entry))
                     .forEach(earlier -> Discrepancy.unless(

@@ -22,6 +22,7 @@ final class QueueEntry extends LedgerEntry {
     private final int generation;
     private SimulatedTransaction transaction;
     private int committedAt;
+    private boolean contested;
 
     QueueEntry(int number, String text, long expiresAt, JmsQueue queue, String group, long dueAt) {
         super(number, text, dueAt, expiresAt);
@@ -64,7 +65,13 @@ final class QueueEntry extends LedgerEntry {
     /** It is stored until another transaction's outcome shows whether it is a duplicate. */
     void foundContested() {
         Discrepancy.unless(key != null && !key.isAdmitted(), this, "has no cause to be contested");
+        contested = true;
         copy.found();
+    }
+
+    /** A post whose key is or was contested may arrive behind later ones. */
+    boolean keepsItsPlace() {
+        return key == null || (key.isAdmitted() && !contested);
     }
 
     boolean isFromEarlierBroker() {

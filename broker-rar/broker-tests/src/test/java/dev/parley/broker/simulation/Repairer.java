@@ -10,6 +10,7 @@ import dev.parley.admin.EndpointInfo;
 import dev.parley.admin.ParkedGroup;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -111,6 +112,8 @@ final class Repairer {
         List<Side> ended = chosen.stream()
                 .filter(endpoint -> Side.isEnded(after.getOrDefault(endpoint.handle(), DialogState.CLOSED)))
                 .map(endpoint -> model.sides().of(endpoint.conversationId(), endpoint.isInitiator()))
+                // A reminder is listed too, and goes with the last dialog of its group.
+                .filter(Objects::nonNull)
                 .toList();
         model.trace()
                 .accept("%s ends %s in bulk: %s, discarding %s"
