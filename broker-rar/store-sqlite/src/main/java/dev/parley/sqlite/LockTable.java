@@ -60,17 +60,20 @@ final class LockTable {
 
     private final Map<UUID, Lock> locks = new HashMap<>();
 
-    /** The service of each dialog that a holder has read under its lock. */
-    private final Map<UUID, Integer> services = new HashMap<>();
+    private record Read(Owner owner, int service) {}
+
+    /** The last read of each dialog under its lock. A reader that has freed the lock early may not be the last. */
+    private final Map<UUID, Read> reads = new HashMap<>();
 
     synchronized void read(Owner owner, UUID handle, int service) {
-        if (services.put(handle, service) == null) {
+        Read earlier = reads.put(handle, new Read(owner, service));
+        if (earlier == null || earlier.owner() != owner) {
             owner.dialogs.add(handle);
         }
     }
 
     synchronized Optional<Integer> serviceOfLocked(UUID handle) {
-        return Optional.ofNullable(services.get(handle));
+        return Optional.ofNullable(reads.get(handle)).map(Read::service);
     }
 
     synchronized boolean isLocked(UUID group) {
@@ -124,7 +127,8 @@ final class LockTable {
     synchronized void unlockAll(Owner owner) {
         owner.held.forEach(this::handOver);
         owner.held.clear();
-        owner.dialogs.forEach(services::remove);
+        owner.dialogs.forEach(
+                handle -> reads.computeIfPresent(handle, (same, read) -> read.owner() == owner ? null : read));
         owner.dialogs.clear();
     }
 

@@ -117,6 +117,12 @@ final class SqliteTransaction implements StoreTransaction {
     }
 
     @Override
+    public boolean tryUnlock(UUID group) {
+        locks.unlock(owner, group);
+        return true;
+    }
+
+    @Override
     public GroupLock lockGroup(UUID group, Duration wait) {
         if (!locks.lock(owner, group, wait)) {
             return GroupLock.BUSY;

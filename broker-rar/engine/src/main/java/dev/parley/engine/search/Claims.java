@@ -178,8 +178,14 @@ final class Claims {
         }
 
         List<Candidate> take(Claimed claimed) {
-            tried.add(claimed.dialog().endpoint().group());
-            return claimed.locked() ? admit.apply(reader(budget).read(claimed)) : check.takeIfWanted(claimed.asOffer());
+            UUID group = claimed.dialog().endpoint().group();
+            tried.add(group);
+            if (!claimed.locked()) {
+                return check.takeIfWanted(claimed.asOffer());
+            }
+            return unit.unlockIf(group, check::isHeldBack)
+                    ? List.of()
+                    : admit.apply(reader(budget).read(claimed));
         }
     }
 }

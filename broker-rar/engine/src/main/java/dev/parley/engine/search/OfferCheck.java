@@ -90,6 +90,10 @@ final class OfferCheck {
         return unit.isHeldByAnother(group) || consumed.acquired().hasGroup(group) || hasPlainMessage(group);
     }
 
+    boolean isHeldBack(UUID group) {
+        return redelivery.holdsBack(group, consumed);
+    }
+
     /** Whether it is the group of a single plain message, which this transaction has taken. */
     private boolean hasPlainMessage(UUID group) {
         return Handles.isPlain(group)
@@ -179,7 +183,7 @@ final class OfferCheck {
         }
         boolean deep = busy.merge(offer.group(), 1, Integer::sum) > SHALLOW;
         metDeepBacklog |= deep;
-        needsPolling |= !unit.isHeldByAnother(offer.group()) && !redelivery.holdsBack(offer.group(), consumed);
+        needsPolling |= !unit.isHeldByAnother(offer.group()) && !isHeldBack(offer.group());
         skipped.add(new Skipped.Busy(
                 ranks, offer.group(), deep || consumed.acquired().hasGroup(offer.group())));
     }
@@ -188,11 +192,11 @@ final class OfferCheck {
     private boolean tryLock(StoreViews.Placed waiting) {
         HeldDialog dialog = HeldDialog.loaded(waiting.dialog());
         Span message = new Candidate(dialog, waiting.message()).span();
-        DialogLock lock = unit.tryDialogUnlessMarked(message, 0);
+        DialogLock lock = unit.tryDialogUnlessMarked(message, 0, this::isHeldBack);
         if (lock instanceof DialogLock.Marked free) {
             Candidate marked = new Candidate(dialog, waiting.message().withMark(free.mark()));
             redelivery.foundFree(marked);
-            lock = mustWait(marked) ? lock : unit.tryDialogUnlessMarked(message, free.mark());
+            lock = mustWait(marked) ? lock : unit.tryDialogUnlessMarked(message, free.mark(), this::isHeldBack);
         }
         return !(lock instanceof DialogLock.Busy || lock instanceof DialogLock.Marked);
     }

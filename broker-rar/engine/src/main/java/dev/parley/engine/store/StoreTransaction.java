@@ -62,6 +62,11 @@ public interface StoreTransaction {
         return tryLockDialog(message.handle());
     }
 
+    /** Frees a group whose lock has not been used. Returns false if the store keeps every lock to the end. */
+    default boolean tryUnlock(UUID group) {
+        return false;
+    }
+
     /** Empty for a store that has no SQL functions. */
     default Optional<RequestReader> requests() {
         return Optional.empty();

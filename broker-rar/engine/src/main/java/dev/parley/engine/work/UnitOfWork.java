@@ -233,8 +233,20 @@ public final class UnitOfWork {
     }
 
     /** Locks and loads the dialog of a waiting message, unless that has a mark other than the known one. */
-    public DialogLock tryDialogUnlessMarked(Span message, long knownMark) {
-        return take(message.handle(), store.tryLockUnlessMarked(message, knownMark));
+    public DialogLock tryDialogUnlessMarked(Span message, long knownMark, Predicate<UUID> heldBack) {
+        DialogLock lock = store.tryLockUnlessMarked(message, knownMark);
+        return lock instanceof DialogLock.Locked locked
+                        && unlockIf(locked.dialog().endpoint().group(), heldBack)
+                ? new DialogLock.Busy(locked.dialog().endpoint().group())
+                : take(message.handle(), lock);
+    }
+
+    /**
+     * Frees a group that a search has just locked, if the store can. Its last holder may have held it back since the
+     * search began, and be about to lock it again.
+     */
+    public boolean unlockIf(UUID group, Predicate<UUID> heldBack) {
+        return !groups.containsKey(group) && heldBack.test(group) && store.tryUnlock(group);
     }
 
     private DialogLock take(UUID handle, DialogLock lock) {
