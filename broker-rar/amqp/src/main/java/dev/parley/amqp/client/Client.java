@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.parley.BrokerException;
 import dev.parley.amqp.limit.ByteBudget;
+import dev.parley.amqp.limit.LockWait;
 import dev.parley.amqp.message.SectionCodec;
 import dev.parley.engine.monitor.ClientMonitor;
 import dev.parley.engine.security.Caller;

@@ -1,6 +1,7 @@
 package dev.parley.amqp.client;
 
 import dev.parley.BrokerException;
+import dev.parley.amqp.limit.LockWait;
 import dev.parley.engine.poison.RollbackCause;
 import dev.parley.engine.transaction.Prefetch;
 import dev.parley.engine.transaction.Statements;

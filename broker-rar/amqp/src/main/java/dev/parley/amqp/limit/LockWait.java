@@ -1,4 +1,4 @@
-package dev.parley.amqp.client;
+package dev.parley.amqp.limit;
 
 import dev.parley.BrokerException;
 import dev.parley.engine.transaction.Statements;
@@ -16,9 +16,10 @@ public final class LockWait {
     private boolean lost;
     private boolean cutShort;
 
-    public LockWait(SharedResources shared) {
-        permits = shared.lockWaits();
-        limit = shared.limits().lockWaits();
+    /** All connections share the permits. */
+    public LockWait(Semaphore permits, AmqpLimits limits) {
+        this.permits = permits;
+        limit = limits.lockWaits();
     }
 
     /** Ends the wait, and refuses later ones. */
@@ -31,7 +32,7 @@ public final class LockWait {
     }
 
     /** Runs work that blocks until the dialog is free. */
-    void run(UUID dialog, Statements statements, Runnable work) {
+    public void run(UUID dialog, Statements statements, Runnable work) {
         if (!permits.tryAcquire()) {
             throw new BrokerException(
                     BrokerException.LOCK_TIMEOUT,
@@ -49,7 +50,7 @@ public final class LockWait {
     }
 
     /** A later send must not overtake one that has been given up. */
-    synchronized void requireNotCutShort() {
+    public synchronized void requireNotCutShort() {
         if (cutShort) {
             throw new BrokerException(
                     BrokerException.TRANSACTION_STATE,
