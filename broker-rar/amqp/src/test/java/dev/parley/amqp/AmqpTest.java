@@ -7,6 +7,9 @@ import static org.awaitility.Awaitility.await;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import dev.parley.admin.MessageInfo;
+import dev.parley.engine.catalog.Passwords;
+import dev.parley.engine.catalog.name.Name;
+import dev.parley.engine.catalog.object.Principal;
 import dev.parley.engine.node.Limits;
 import dev.parley.jms.ParleyQueue;
 import dev.parley.jms.ParleyTopic;
@@ -65,6 +68,9 @@ abstract class AmqpTest {
     static final Queue DEAD_LETTERS = new JmsQueue("DLQ");
     static final Topic NEWS = new JmsTopic("news");
 
+    /** Making and checking a new hash would take longer than most tests. */
+    private static final String PASSWORD_HASH = Passwords.hash(PASSWORD);
+
     final ExecutorService threads = Executors.newCachedThreadPool();
     final List<String> log = new CopyOnWriteArrayList<>();
     private final Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
@@ -88,9 +94,10 @@ abstract class AmqpTest {
         recordLog();
         store = keep(new TestStore(directory));
         broker = openNode();
-        broker.definitions()
-                .execute("CREATE LOGIN app WITH PASSWORD = '" + PASSWORD
-                        + "'; CREATE USER app FOR LOGIN app; GRANT CONTROL TO app;");
+        broker.engine()
+                .catalogs()
+                .edit(draft -> draft.principals().create(Principal.Kind.LOGIN, new Name("app"), null, PASSWORD_HASH));
+        broker.definitions().execute("CREATE USER app FOR LOGIN app; GRANT CONTROL TO app;");
         server = serve(broker, Map.of());
         local = keep(localFactory().createContext());
     }
