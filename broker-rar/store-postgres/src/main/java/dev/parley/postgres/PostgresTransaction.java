@@ -297,8 +297,8 @@ final class PostgresTransaction implements StoreTransaction {
     }
 
     @Override
-    public void markDelivered(List<Span> messages) {
-        use(DeliveryStatements.mark(messages));
+    public long markDelivered(List<Span> messages) {
+        return use(DeliveryStatements.mark(messages));
     }
 
     @Override

@@ -186,11 +186,12 @@ final class SqliteTransaction implements StoreTransaction {
 
     /** Keeps no marks. But the transaction's other consumers may take the dialog's next message, so it is listed again. */
     @Override
-    public void markDelivered(List<Span> messages) {
+    public long markDelivered(List<Span> messages) {
         messages.stream()
                 .map(Span::handle)
                 .filter(handle -> !Handles.isPlain(handle))
                 .forEach(parts.heads()::record);
+        return 0;
     }
 
     @Override

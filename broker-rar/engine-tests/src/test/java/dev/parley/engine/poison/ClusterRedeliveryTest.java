@@ -125,6 +125,30 @@ class ClusterRedeliveryTest {
     }
 
     @Test
+    void aNodeThatHasReleasedAMessageTakesNoLaterMarkForItsOwn() {
+        client(one, "released");
+        int queue = one.engine()
+                .catalogs()
+                .current()
+                .queue(QualifiedName.parse("ServerQueue"))
+                .id();
+        ReceiveSource source = new ReceiveSource(queue, null, Set.of(), 1, MessageFilter.ALL);
+        Prefetch consumer = one.engine().transactions().prefetch("a consumer");
+        consumer.release(consumer.run(statements -> statements.take(source))
+                .orElseThrow()
+                .span());
+        consumer.commit();
+        assertThat(Attempt.on(two).messages()).isEmpty();
+        cluster.advance(Duration.ofSeconds(3));
+        two.engine().sweeper().sweep();
+        Attempt.awaitOn(two).rollBackAfterPrepare();
+
+        assertThat(Attempt.on(one).messages()).isEmpty();
+        one.engine().sweeper().sweep();
+        assertThat(Attempt.on(one).messages()).as("after the release is stored").isEmpty();
+    }
+
+    @Test
     void listenersOnSharedDatasourcesNeverRepeatAnAttempt() {
         one.definitions().execute("ALTER QUEUE ServerQueue WITH POISON_MESSAGE_HANDLING (STATUS = OFF, BACKOFF = 0)");
         client(one, "bad");

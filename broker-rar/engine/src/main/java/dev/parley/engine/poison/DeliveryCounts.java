@@ -76,7 +76,8 @@ public final class DeliveryCounts {
          */
         boolean isNewerThan(Message read) {
             if (delivered.count() == DeliveryMarks.NO_DELIVERY) {
-                return storedAt == null;
+                return storedAt == null
+                        && delivered.answersFor(read.deliveries().mark());
             }
             return delivered.count() > read.storedDeliveries()
                     && (storedAt == null || read.sequence() != Message.TIMER);

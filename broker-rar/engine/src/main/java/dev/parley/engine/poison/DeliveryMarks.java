@@ -14,7 +14,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,9 @@ public final class DeliveryMarks {
      * write looks like a mark, which must be cleared.
      */
     private final List<HeldDialog> rewritten = new ArrayList<>();
+
+    /** The last mark that this transaction has set in each dialog. */
+    private final Map<UUID, Long> ownMarks = new HashMap<>();
 
     private final Deque<Delivered> takenBack = new ArrayDeque<>(0);
 
@@ -80,13 +85,23 @@ public final class DeliveryMarks {
             }
         }
         if (!unmarked.isEmpty()) {
-            store.markDelivered(unmarked);
+            mark(unmarked);
+        }
+    }
+
+    void mark(List<Span> messages) {
+        long mark = store.markDelivered(messages);
+        if (mark != 0) {
+            messages.forEach(span -> ownMarks.put(span.handle(), mark));
         }
     }
 
     /** Call before {@link #writing} or {@link #rollingBack}, for the messages that were acquired and stay in their queues. */
     void leaving(List<Delivered> messages) {
-        inAdvance.addAll(messages);
+        for (Delivered message : messages) {
+            Span span = message.messages();
+            inAdvance.add(new Delivered(span, message.count(), ownMarks.getOrDefault(span.handle(), 0L)));
+        }
     }
 
     /** For a message that a rollback to a savepoint has put back. Such a rollback goes from the last to the first. */

@@ -92,7 +92,7 @@ public final class DeliveryTracker {
     /** Goes on with messages that an earlier transaction had acquired, and whose groups this one has locked. */
     public void acquireAgain(List<Acquired> messages) {
         if (!messages.isEmpty()) {
-            store.markDelivered(messages.stream().map(Acquired::span).toList());
+            marks.mark(messages.stream().map(Acquired::span).toList());
         }
         for (Acquired message : messages) {
             counts.markedAgain(message.span());

@@ -167,8 +167,10 @@ public interface StoreTransaction {
     /**
      * Marks messages of held groups as delivered, in a way that outlasts a rollback or a crash and costs no sync. A store
      * for one node keeps no marks, as nobody else can take a message before its delivery is counted.
+     *
+     * @return the mark, or 0
      */
-    default void markDelivered(List<Span> messages) {}
+    long markDelivered(List<Span> messages);
 
     /** Brings {@link Store#catalog()} up to date. */
     void refreshCatalog();

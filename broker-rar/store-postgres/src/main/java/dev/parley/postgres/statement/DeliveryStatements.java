@@ -15,26 +15,26 @@ public final class DeliveryStatements {
 
     private DeliveryStatements() {}
 
-    public static Sql.Work<Boolean> mark(List<Span> messages) {
-        return sql -> {
-            sql.run(
-                    "SELECT parley.mark_delivered(?, ?, ?)",
-                    uuids(messages, Span::handle),
-                    longs(messages, Span::first),
-                    longs(messages, Span::last));
-            return true;
-        };
+    public static Sql.Work<Long> mark(List<Span> messages) {
+        return sql -> sql.first(
+                        row -> row.getLong(1),
+                        "SELECT parley.mark_delivered(?, ?, ?)",
+                        uuids(messages, Span::handle),
+                        longs(messages, Span::first),
+                        longs(messages, Span::last))
+                .orElseThrow();
     }
 
     public static Sql.Work<Boolean> raise(List<Delivered> messages) {
         List<Span> spans = messages.stream().map(Delivered::messages).toList();
         return sql -> {
             sql.run(
-                    "SELECT count(*) FROM parley.count_deliveries(?, ?, ?, ?)",
+                    "SELECT count(*) FROM parley.count_deliveries(?, ?, ?, ?, NULL, NULL, ?)",
                     uuids(spans, Span::handle),
                     longs(spans, Span::first),
                     longs(spans, Span::last),
-                    ints(messages, Delivered::count));
+                    ints(messages, Delivered::count),
+                    longs(messages, Delivered::mark));
             return true;
         };
     }

@@ -380,21 +380,24 @@ END $$;
 
 -- Marks messages as delivered. A row lock leaves its transaction's id in xmax, whatever becomes of that transaction,
 -- and costs no sync. So a message that is still there with such an id was delivered before, perhaps on a node that has
--- died.
-CREATE FUNCTION parley.mark_delivered(handles uuid[], firsts bigint[], lasts bigint[]) RETURNS void {function} AS $$
+-- died. It returns the mark as it is stored, as a driver may run each statement in a subtransaction with an id of its own.
+CREATE FUNCTION parley.mark_delivered(handles uuid[], firsts bigint[], lasts bigint[]) RETURNS bigint {function} AS $$
 BEGIN
     FOR i IN 1 .. cardinality(handles) LOOP
         PERFORM FROM parley.message WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i]
             FOR KEY SHARE;
     END LOOP;
+    RETURN (SELECT parley.delivery_mark(xmin, xmax) FROM parley.message WHERE handle = handles[1] AND box = 0 AND sequence = firsts[1]);
 END $$;
 
 -- Stores a count of deliveries for each span of messages, and a failure if there is a cause. Writing a row clears its
--- mark. If the count was stored already, the mark is from a later delivery, which is added so that it is not lost. A
+-- mark. If the count was stored already, the mark is from a later delivery, perhaps of another node's consumer. It then
+-- stays, or a failure adds it to the count. A count of 0 clears only the mark in "marks", or any if that is 0. A
 -- message that a transaction has marked and still holds is skipped, as that transaction deletes or counts it. A failure
 -- cannot be left to that transaction, so it is skipped only if the message is being deleted.
 CREATE FUNCTION parley.count_deliveries(
-    handles uuid[], firsts bigint[], lasts bigint[], counts integer[], at_time bigint = NULL, cause text = NULL)
+    handles uuid[], firsts bigint[], lasts bigint[], counts integer[], at_time bigint = NULL, cause text = NULL,
+    marks bigint[] = NULL)
 RETURNS TABLE (dialog uuid, number bigint, type_name text, total integer) {function} AS $$
 DECLARE
     marked bigint[];
@@ -412,7 +415,8 @@ BEGIN
         IF cause IS NULL THEN
             free := ARRAY(SELECT sequence FROM parley.message
                 WHERE handle = handles[i] AND box = 0 AND sequence BETWEEN firsts[i] AND lasts[i]
-                    AND (deliveries < counts[i] OR parley.delivery_mark(xmin, xmax) <> 0)
+                    AND (deliveries < counts[i] OR counts[i] = 0 AND parley.delivery_mark(xmin, xmax) <> 0
+                        AND coalesce(marks[i], 0) IN (0, parley.delivery_mark(xmin, xmax)))
                 FOR UPDATE SKIP LOCKED);
         ELSE
             FOR pass IN 1 .. 3 LOOP
